@@ -1,0 +1,42 @@
+import os
+
+from celery import Celery
+from django.conf import settings
+
+from beholder import broker
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "beholder.settings")
+
+SWEEP_SECONDS = 2
+
+app = Celery("beholder")
+app.conf.update(
+    task_default_queue="results",
+    task_ignore_result=True,
+    worker_prefetch_multiplier=1,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+    worker_enable_remote_control=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    beat_schedule={
+        "sweep": {
+            "task": "annotation.tasks.sweep",
+            "schedule": SWEEP_SECONDS,
+            "options": {"expires": 5 * SWEEP_SECONDS},
+        }
+    },
+)
+if settings.REDIS_URL:
+    app.conf.broker_url = settings.REDIS_URL
+else:
+    app.conf.broker_transport = "beholder.broker:Transport"
+    app.conf.broker_url = f"sqla+sqlite:///{broker.path()}"
+    app.conf.broker_transport_options = {"connect_args": {"timeout": 30}}
+    app.conf.beat_schedule["prune"] = {"task": "beholder.celery.prune_broker", "schedule": 600}
+app.autodiscover_tasks()
+
+
+@app.task
+def prune_broker() -> None:
+    broker.prune()

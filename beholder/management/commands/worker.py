@@ -1,0 +1,30 @@
+import os
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation import background
+from annotation.management.base import BeholderCommand
+from beholder.celery import app
+from beholder.supervisor import exit_with_parent
+
+
+class Command(BeholderCommand):
+    help = "Run a Celery worker for one queue. `serve` starts these by itself."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", choices=background.QUEUES, required=True)
+
+    def handle(self, *args: Any, queue: str, **options: Any) -> None:
+        exit_with_parent()
+        if hasattr(os, "nice"):
+            os.nice(5)  # On a shared machine, contributors' pages come first.
+        os.environ.setdefault("C_FORCE_ROOT", "1")  # Celery's concern is pickle; we send JSON.
+        app.Worker(
+            hostname=f"{queue}@%h",
+            queues=[queue],
+            pool_cls="solo",
+            quiet=True,
+            without_mingle=True,
+            without_gossip=True,
+            without_heartbeat=True,
+        ).start()

@@ -1,0 +1,35 @@
+"""One machine's whole installation: web server, Celery workers and scheduler."""
+
+import signal
+import sys
+from collections.abc import Callable
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+from annotation import addresses, background
+from annotation.errors import Refusal
+from beholder.supervisor import Supervisor
+
+EVERY_INTERFACE = {"0.0.0.0", "::"}
+
+
+def serve(host: str, port: int, announce: Callable[[], None]) -> None:
+    """Serve until Ctrl-C. `announce` runs once the port is ours and links can be built."""
+    try:
+        server = waitress.create_server(
+            get_wsgi_application(), host=host, port=port, threads=4, connection_limit=900,
+            asyncore_use_poll=True, ident="",
+        )  # fmt: skip
+    except (OSError, ValueError) as error:
+        raise Refusal(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from error
+    name = "127.0.0.1" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(name)
+    addresses.remember_local_address(f"http://{name}:{getattr(server, 'effective_port', port)}")
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    workers = [["worker", "--queue", queue] for queue in background.QUEUES]
+    with Supervisor([*workers, ["scheduler"]]):
+        announce()
+        server.run()

@@ -1,0 +1,7 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("annotation.urls")),
+    path("", include("analysis.urls")),
+    path("", include("scoring.urls")),
+]
