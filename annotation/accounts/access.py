@@ -1,0 +1,57 @@
+"""Who may read a job, and who may change it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from annotation.models import Job, Membership, User
+
+View = Callable[..., HttpResponseBase]
+
+
+def staff_user(request: HttpRequest) -> User:
+    """The signed-in user, whom LoginRequiredMiddleware guarantees."""
+    return cast(User, request.user)
+
+
+def readable_jobs(user: User) -> QuerySet[Job]:
+    return Job.objects.all() if user.is_superuser else Job.objects.filter(memberships__user=user)
+
+
+def may_manage(user: User, job: Job) -> bool:
+    return (
+        user.is_superuser or job.memberships.filter(user=user, role=Membership.Role.ADMIN).exists()
+    )
+
+
+def may_create_jobs(user: User) -> bool:
+    return user.is_superuser or user.can_create_jobs
+
+
+def reads_job(view: View) -> View:
+    """For a job's admins and researchers. The view gets `job` in place of the URL's `slug`."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+        job = get_object_or_404(readable_jobs(staff_user(request)), slug=slug)
+        return view(request, job, **arguments)
+
+    return guarded
+
+
+def manages_job(view: View) -> View:
+    """As `reads_job`, for the job's admins alone."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, job: Job, **arguments: Any) -> HttpResponseBase:
+        if not may_manage(staff_user(request), job):
+            raise PermissionDenied
+        return view(request, job, **arguments)
+
+    return reads_job(guarded)

@@ -1,0 +1,12 @@
+from django.http import HttpRequest, JsonResponse
+from django.shortcuts import get_object_or_404
+
+from annotation.accounts.access import reads_job
+from annotation.models import Job
+
+
+@reads_job
+def run_status(request: HttpRequest, job: Job, run_id: int) -> JsonResponse:
+    """What console/run_progress.html polls."""
+    run = get_object_or_404(job.runs, pk=run_id)
+    return JsonResponse({"over": run.is_over, "done": run.done, "total": run.total})

@@ -1,0 +1,102 @@
+"""A step of the questionnaire, arranged for the templates."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from string import ascii_lowercase
+
+from django.urls import reverse
+
+from annotation.models import Job
+from annotation.questionnaire.questions import ChoiceQuestion, Option, Question, Scale
+from annotation.questionnaire.spec import Step
+
+
+@dataclass(frozen=True)
+class Choice:
+    option: Option
+    shortcut: str
+    checked: bool
+
+
+@dataclass(frozen=True)
+class Field:
+    question: Question
+    name: str
+    groups: list[tuple[str, list[Choice]]]
+    text: str
+    problem: str
+
+
+@dataclass(frozen=True)
+class Card:
+    """One unit in one step. It holds only what that step may reveal."""
+
+    key: str
+    image_url: str
+    title: str
+    fields: list[Field]
+
+
+@dataclass(frozen=True)
+class Guide:
+    """A question's options as the instructions explain them, with their example images' URLs."""
+
+    question: ChoiceQuestion
+    options: list[tuple[Option, list[str]]]
+
+
+def card(
+    step: Step,
+    key: str,
+    image_url: str,
+    title: str,
+    entered: Mapping[str, Sequence[str]],
+    problems: Mapping[tuple[str, str], str],
+) -> Card:
+    fields = []
+    for question, shortcuts in zip(step.questions, _shortcuts(step), strict=True):
+        values = entered.get(question.name, ())
+        choices = [
+            Choice(option, shortcuts.get(option.code, ""), option.code in values)
+            for option in getattr(question, "options", ())
+        ]
+        groups = [(name, list(group)) for name, group in groupby(choices, lambda c: c.option.group)]
+        problem = problems.get((key, question.name), "")
+        fields.append(Field(question, f"{key}-{question.name}", groups, " ".join(values), problem))
+    return Card(
+        key, image_url if step.shows_image else "", title if step.shows_title else "", fields
+    )
+
+
+def is_compact(step: Step) -> bool:
+    """One short scale fits in a strip under the picture; anything more goes beside it."""
+    first, *others = step.questions
+    return not others and isinstance(first, Scale) and len(first.options) <= 7
+
+
+def guides(job: Job, example_url_name: str) -> list[Guide]:
+    found = []
+    for name, question in job.spec.questions.items():
+        examples = job.spec.examples.get(name, {})
+        if not isinstance(question, ChoiceQuestion):
+            continue
+        if examples or (question.kind == "scale" and any(o.description for o in question.options)):
+            urls = {
+                code: [reverse(example_url_name, args=[job.slug, digest]) for digest in digests]
+                for code, digests in examples.items()
+            }
+            found.append(Guide(question, [(o, urls.get(o.code, [])) for o in question.options]))
+    return found
+
+
+def _shortcuts(step: Step) -> Iterator[dict[str, str]]:
+    """Digits for the first scale whose grades fit; letters, while they last, for the rest."""
+    letters, digits_taken = iter(ascii_lowercase), False
+    for question in step.questions:
+        if isinstance(question, Scale):
+            usable = not digits_taken and all(abs(grade) < 10 for grade in question.grades)
+            digits_taken |= usable
+            yield {code: code for code in question.codes} if usable else {}
+        else:
+            yield {code: next(letters, "") for code in getattr(question, "codes", ())}

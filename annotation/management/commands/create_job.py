@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation import jobs
+from annotation.intake.examples import store_examples
+from annotation.management.base import BeholderCommand
+from annotation.questionnaire.files import PRESETS, load_preset, load_spec
+
+
+class Command(BeholderCommand):
+    help = "Create a draft job from a preset or a spec file."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("job", help="a short name, such as beauty-pilot")
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument("--preset", choices=PRESETS)
+        source.add_argument("--spec", type=Path, metavar="FILE")
+        parser.add_argument(
+            "--set",
+            action="append",
+            default=[],
+            dest="overrides",
+            metavar="KEY=VALUE",
+            help="change a rule, or any dotted path in the spec",
+        )
+
+    def handle(
+        self, *args: Any, job: str, preset: str, spec: Path, overrides: list[str], **options: Any
+    ) -> None:
+        if preset:
+            chosen = store_examples(load_preset(preset, overrides), Path.cwd())
+        else:
+            chosen = store_examples(load_spec(spec.read_bytes(), spec.name, overrides), spec.parent)
+        jobs.create_job(job, chosen)
+        self.say(f"Created the draft job {job}. Next: beholder add_units {job} PATH")

@@ -1,0 +1,45 @@
+from functools import lru_cache
+
+from django.db import models
+from django.utils import timezone
+
+from annotation.questionnaire.rules import Rules
+from annotation.questionnaire.spec import Spec
+
+_parse_spec = lru_cache(maxsize=256)(Spec.model_validate_json)
+
+
+class Job(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        RUNNING = "running"
+        PAUSED = "paused"
+        FINISHED = "finished"
+
+    slug = models.SlugField(max_length=60, unique=True)
+    state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
+    # Text, not a JSON column: every request needs the spec, and text is a cheap cache key.
+    spec_json = models.TextField()
+    # The names of the units' own columns, in the order in which they arrived.
+    unit_columns = models.JSONField(default=list)
+    simulated = models.BooleanField(default=False)
+    # Rises whenever results may have changed; all that upper layers learn of a change.
+    revision = models.BigIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    launched_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.slug
+
+    @property
+    def spec(self) -> Spec:
+        return _parse_spec(self.spec_json)
+
+    @property
+    def rules(self) -> Rules:
+        return self.spec.rules
+
+    @property
+    def title(self) -> str:
+        return self.spec.title

@@ -1,0 +1,41 @@
+from django.db import models
+from django.db.models import Q
+
+
+class Judgment(models.Model):
+    """One contributor's answers on one unit, across all steps. Imported ones have no page."""
+
+    job = models.ForeignKey("Job", models.CASCADE, related_name="judgments")
+    unit = models.ForeignKey("Unit", models.CASCADE, related_name="judgments")
+    contributor = models.ForeignKey(
+        "Contributor", models.CASCADE, null=True, related_name="judgments"
+    )
+    # The constraint below indexes this column.
+    page = models.ForeignKey(
+        "Page", models.CASCADE, null=True, related_name="judgments", db_index=False
+    )
+    # An Answer for each answered question.
+    answers = models.JSONField()
+    started_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(null=True)
+
+    is_gold = models.BooleanField(default=False)
+    is_quiz = models.BooleanField(default=False)
+    # Empty unless graded: not dealt as gold, or that gold is disabled.
+    missed = models.BooleanField(null=True)
+    forgiven = models.BooleanField(default=False)
+    # Kept but not counted: its contributor is untrusted, or it belongs to a failed quiz.
+    tainted = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["page", "unit"], name="stored_once"),
+            models.UniqueConstraint(
+                fields=["contributor", "unit"],
+                condition=Q(page__isnull=False, is_gold=False),
+                name="judged_once",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Judgment {self.pk}"

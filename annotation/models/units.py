@@ -1,0 +1,70 @@
+import random
+
+from django.db import models
+from django.db.models import F, Q
+
+# Partial indexes hold only these rows, so dealing costs the same at any size and stage of a job.
+WANTS_JUDGMENTS = Q(is_gold=False, set_aside=False, trusted_count__lt=F("target"))
+DEALABLE_GOLD = Q(is_gold=True, gold_disabled=False, set_aside=False)
+
+
+def random_place() -> float:
+    return random.random()
+
+
+class Picture(models.Model):
+    """An image, stored once under the SHA-256 of its original file."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    extension = models.CharField(max_length=10)
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    # A perceptual hash: the same for a resized or re-encoded copy.
+    likeness = models.CharField(max_length=64, db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest[:12]
+
+
+class Unit(models.Model):
+    job = models.ForeignKey("Job", models.CASCADE, related_name="units")
+    # The user's own id, exactly as given: `id` in every table.
+    key = models.CharField(max_length=500)
+    picture = models.ForeignKey(Picture, models.PROTECT, null=True, related_name="units")
+    # The image's path or URL, as given: `image` in every table.
+    source = models.TextField(blank=True)
+    title = models.TextField(blank=True)
+    columns = models.JSONField(default=dict)
+
+    is_gold = models.BooleanField(default=False)
+    # A GoldAnswer for each graded question.
+    gold = models.JSONField(default=dict)
+    gold_disabled = models.BooleanField(default=False)
+
+    target = models.PositiveIntegerField()
+    has_own_target = models.BooleanField(default=False)
+    # Untainted judgments that were not dealt as gold.
+    trusted_count = models.PositiveIntegerField(default=0)
+    awaits_decision = models.BooleanField(default=False)
+    set_aside = models.BooleanField(default=False)
+
+    # The unit's value of the job's `deal_within` column.
+    deal_group = models.CharField(max_length=200, blank=True)
+    # Its place in the deck, drawn again after each judgment.
+    shuffle = models.FloatField(default=random_place)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "key"], name="one_unit_per_id")]
+        indexes = [
+            models.Index(fields=["job", "shuffle"], condition=WANTS_JUDGMENTS, name="unit_deck"),
+            models.Index(
+                fields=["job", "deal_group", "shuffle"],
+                condition=WANTS_JUDGMENTS,
+                name="unit_deck_by_group",
+            ),
+            models.Index(fields=["job"], condition=Q(is_gold=True), name="unit_gold"),
+            models.Index(fields=["job"], condition=Q(awaits_decision=True), name="unit_undecided"),
+        ]
+
+    def __str__(self) -> str:
+        return self.key

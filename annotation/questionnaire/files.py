@@ -1,0 +1,94 @@
+"""Specs as YAML: presets, users' files and KEY=VALUE overrides."""
+
+import io
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.scalarstring import walk_tree
+
+from annotation.errors import Refusal
+from annotation.questionnaire.rules import Rules
+from annotation.questionnaire.spec import Spec
+
+PRESET_DIR = Path(__file__).parent.parent / "presets"
+PRESETS = sorted(path.stem for path in PRESET_DIR.glob("*.yaml"))
+MAX_SPEC_BYTES = 1_000_000
+TEXT_KEYS = {"title", "consent", "instructions"}
+
+
+def load_preset(name: str, overrides: Iterable[str] = ()) -> Spec:
+    if name not in PRESETS:
+        raise Refusal(f"There is no preset {name}. Presets: {', '.join(PRESETS)}.")
+    return load_spec((PRESET_DIR / f"{name}.yaml").read_bytes(), name, overrides)
+
+
+def load_spec(content: bytes, source: str, overrides: Iterable[str] = ()) -> Spec:
+    if len(content) > MAX_SPEC_BYTES:
+        raise Refusal(f"{source}: a spec may be at most {MAX_SPEC_BYTES // 1_000_000} MB.")
+    data = _parse_yaml(content, source)
+    if not isinstance(data, dict):
+        raise Refusal(f"{source}: a spec is a mapping with keys such as title and steps.")
+    for override in overrides:
+        _apply(data, override)
+    return validate_spec(data, source)
+
+
+def validate_spec(data: object, source: str = "The spec") -> Spec:
+    try:
+        return Spec.model_validate(data)
+    except ValidationError as error:
+        problems = error.errors()
+        # A list whose only item is wrong is also reported as too short.
+        causes = [problem for problem in problems if problem["type"] != "too_short"] or problems
+        lines = [_explain(problem["loc"], problem["msg"]) for problem in causes[:10]]
+        raise Refusal(f"{source}: " + "\n".join(lines)) from error
+
+
+def dump_spec(spec: Spec) -> str:
+    data = spec.model_dump(mode="json", exclude_defaults=True)
+    data["rules"] = spec.rules.model_dump(mode="json")
+    walk_tree(data)
+    text = io.StringIO()
+    YAML().dump(data, text)
+    return text.getvalue()
+
+
+def _parse_yaml(content: bytes | str, source: str) -> Any:
+    try:
+        return YAML(typ="safe", pure=True).load(content)
+    except (YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f", line {mark.line + 1}" if mark else ""
+        raise Refusal(f"{source}{place}: {getattr(error, 'problem', error)}.") from error
+
+
+def _apply(data: dict[str, Any], override: str) -> None:
+    key, equals, text = override.partition("=")
+    if not equals:
+        raise Refusal(f"--set takes KEY=VALUE, not {override}.")
+    path = key.split(".")
+    if path[0] not in Spec.model_fields:
+        if path[0] not in Rules.model_fields:
+            raise Refusal(f"There is no setting {key}. Rules: {', '.join(Rules.model_fields)}.")
+        path.insert(0, "rules")
+    value: object
+    if key in TEXT_KEYS:
+        value = text
+    else:
+        value = None if text.lower() == "none" else _parse_yaml(text, f"--set {key}")
+    node: Any = data
+    try:
+        for part in path[:-1]:
+            node = node[int(part)] if isinstance(node, list) else node.setdefault(part, {})
+        node[int(path[-1]) if isinstance(node, list) else path[-1]] = value
+    except (AttributeError, IndexError, TypeError, ValueError) as error:
+        raise Refusal(f"There is no setting {key}.") from error
+
+
+def _explain(location: tuple[int | str, ...], message: str) -> str:
+    message = message.removeprefix("Value error, ")
+    message = message.replace("Extra inputs are not permitted", "there is no such setting")
+    return f"{'.'.join(map(str, location))}: {message}" if location else message

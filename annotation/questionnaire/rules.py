@@ -1,0 +1,56 @@
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from annotation.questionnaire.questions import SpecModel
+
+
+class Rules(SpecModel):
+    """How a job hands out work and decides whom to trust."""
+
+    judgments_per_unit: int = Field(
+        5, ge=1, le=10_000, description="Trusted judgments to collect for each unit."
+    )
+    units_per_page: int = Field(5, ge=1, le=50, description="Units on a page, gold included.")
+    gold_per_page: int = Field(1, ge=0, description="Hidden gold units on a page; 0 for none.")
+    quiz_size: int = Field(8, ge=0, le=50, description="Gold units in the quiz; 0 for no quiz.")
+    quiz_pass: int = Field(6, ge=0, description="Right answers needed to pass the quiz.")
+    quiz_tries: int = Field(1, ge=1, le=10, description="Tries at the quiz, each with fresh gold.")
+    min_trust: float = Field(
+        0.7, ge=0, le=1, description="Accuracy on gold below which work is not counted."
+    )
+    work_gold_before_stopping: int = Field(
+        8, ge=1, description="Gold units after the quiz before low trust stops someone."
+    )
+    repeat_gold: bool = Field(False, description="Deal gold again to someone who has seen it all.")
+    max_judgments_per_contributor: int | None = Field(
+        None, ge=1, description="Most judgments by one person, quiz and gold included."
+    )
+    deal_within: str | None = Field(None, description="A column that is the same across a page.")
+    min_seconds_per_page: int = Field(
+        10, ge=0, le=3600, description="A page sent sooner is not accepted yet."
+    )
+    lease_minutes: int = Field(
+        30, ge=1, le=10_080, description="How long a page's units are kept for its contributor."
+    )
+    image_reports_per_contributor: int = Field(
+        3, ge=0, description="Images that one person may report as not loading."
+    )
+    reports_to_set_aside: int = Field(
+        3, ge=1, description="Reports of a broken image after which its unit is set aside."
+    )
+
+    @model_validator(mode="after")
+    def fit_together(self) -> Self:
+        if self.gold_per_page >= self.units_per_page:
+            raise ValueError("gold_per_page must be less than units_per_page")
+        if self.quiz_size and self.quiz_pass > self.quiz_size:
+            raise ValueError("quiz_pass cannot be more than quiz_size")
+        cap = self.max_judgments_per_contributor
+        if cap is not None and cap <= self.quiz_size + self.gold_per_page:
+            raise ValueError("max_judgments_per_contributor leaves no room for work after the quiz")
+        return self
+
+    @property
+    def uses_gold(self) -> bool:
+        return bool(self.quiz_size or self.gold_per_page)

@@ -1,0 +1,142 @@
+"""A job's spec: its texts, questionnaire, rules and what analysis needs to know."""
+
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from annotation.questionnaire.questions import (
+    ChoiceQuestion,
+    Multi,
+    Name,
+    Question,
+    SpecModel,
+    Text,
+    repeats,
+)
+from annotation.questionnaire.rules import Rules
+
+
+class Step(SpecModel):
+    name: Name
+    shows: Literal["image", "title", "both"] = "image"
+    heading: str = ""
+    questions: tuple[Question, ...] = Field(min_length=1)
+
+    @property
+    def shows_image(self) -> bool:
+        return self.shows != "title"
+
+    @property
+    def shows_title(self) -> bool:
+        return self.shows != "image"
+
+
+class DerivedCase(SpecModel):
+    label: str
+    any_of: tuple[str, ...] = Field(min_length=1)
+    share: float = Field(0.5, gt=0, le=1)
+
+
+class DerivedLabel(SpecModel):
+    """A unit's label: the first case for which `share` of the answers tick one of `any_of`."""
+
+    name: Name
+    question: str
+    cases: tuple[DerivedCase, ...] = Field(min_length=1)
+    otherwise: str
+
+
+class Columns(SpecModel):
+    """Which of the units' own columns carry a meaning."""
+
+    category: str = "category"
+    favourites: str = "favourites"
+    owner: str = "owner"
+    tags: str = "tags"
+
+
+class Analysis(SpecModel):
+    include_gold: bool = False
+    derived: tuple[DerivedLabel, ...] = ()
+    columns: Columns = Columns()
+
+
+class Spec(SpecModel):
+    title: str = Field(min_length=1, max_length=200)
+    consent: str = ""
+    instructions: str = ""
+    steps: tuple[Step, ...] = Field(min_length=1)
+    # Question, then option code, then pictures: paths in a file, digests once stored.
+    examples: dict[str, dict[str, tuple[str, ...]]] = {}
+    rules: Rules = Rules()
+    analysis: Analysis = Analysis()
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        return {question.name: question for step in self.steps for question in step.questions}
+
+    @property
+    def shows_image(self) -> bool:
+        return any(step.shows_image for step in self.steps)
+
+    @property
+    def shows_title(self) -> bool:
+        return any(step.shows_title for step in self.steps)
+
+    @property
+    def example_pictures(self) -> set[str]:
+        groups = (group for options in self.examples.values() for group in options.values())
+        return {picture for group in groups for picture in group}
+
+    def as_data(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def meaning(self) -> dict[str, object]:
+        """What stored answers depend on, as opposed to wording, by the name that a refusal uses."""
+        meaning: dict[str, object] = {"the steps": [(step.name, step.shows) for step in self.steps]}
+        for step in self.steps:
+            for question in step.questions:
+                options = {(o.code, o.exclusive) for o in getattr(question, "options", ())}
+                meaning[f"the question {question.name}"] = (step.name, question.kind, options)
+        return meaning
+
+    @model_validator(mode="after")
+    def names_are_distinct(self) -> Self:
+        if repeated := repeats([step.name for step in self.steps]):
+            raise ValueError(f"two steps are named {repeated[0]}")
+        if repeated := repeats([q.name for step in self.steps for q in step.questions]):
+            raise ValueError(f"two questions are named {repeated[0]}")
+        return self
+
+    @model_validator(mode="after")
+    def references_exist(self) -> Self:
+        for name, options in self.examples.items():
+            self._require_options("examples", name, list(options))
+        for label in self.analysis.derived:
+            codes = [code for case in label.cases for code in case.any_of]
+            self._require_options("analysis.derived", label.question, codes)
+            if not isinstance(self.questions[label.question], Multi):
+                raise ValueError(f"analysis.derived: {label.question} is not a multi question")
+        first_of_series: dict[str, Question] = {}
+        for question in self.questions.values():
+            if isinstance(question, Text) and question.other_for:
+                self._require_options(f"{question.name}.other_for", question.other_for, [])
+            if question.series:
+                first = first_of_series.setdefault(question.series, question)
+                if _shape(first) != _shape(question):
+                    raise ValueError(
+                        f"{first.name} and {question.name} share a series but not kind and options"
+                    )
+        return self
+
+    def _require_options(self, place: str, name: str, codes: list[str]) -> None:
+        question = self.questions.get(name)
+        if not isinstance(question, ChoiceQuestion):
+            raise ValueError(f"{place}: there is no question with options named {name}")
+        if unknown := set(codes) - set(question.codes):
+            raise ValueError(f"{place}: {name} has no option {min(unknown)}")
+
+
+def _shape(question: Question) -> tuple[str, list[str]]:
+    return question.kind, getattr(question, "codes", [])

@@ -1,0 +1,15 @@
+from celery import shared_task
+
+from annotation import background
+
+
+@shared_task
+def sweep() -> None:
+    """Nudge a worker for each run that is owed."""
+    for run in background.find_owed():
+        perform.apply_async([run.pk], queue=background.HANDLERS[run.kind].queue)
+
+
+@shared_task
+def perform(run_id: int) -> None:
+    background.perform(run_id)

@@ -1,0 +1,64 @@
+"""When an image does not load."""
+
+from django.utils.translation import gettext as _
+
+from annotation import audit
+from annotation.errors import Refusal
+from annotation.locking import locked
+from annotation.models import Contributor, Page, Slot, Unit, User
+from annotation.work import deck, quotas, sending
+
+
+def report(
+    contributor: Contributor, page_token: str, slot_key: str, entered: sending.Entered
+) -> None:
+    """Take a unit off an open page and replace it in kind, keeping the other answers."""
+    job = contributor.job
+    with locked(job):
+        page = sending.find_page(contributor, page_token)
+        slot = page.slots.filter(key=slot_key, reported=False).select_related("unit").first()
+        if slot is None or page.completed_at:
+            return
+        reports = contributor.slots.filter(reported=True).count()
+        if reports >= job.rules.image_reports_per_contributor:
+            raise Refusal(_("You cannot report more images. Check your connection and reload."))
+        slot.reported = True
+        slot.save(update_fields=["reported"])
+        sending.keep_draft(page, entered)
+        _replace(contributor, page, slot)
+        unit = slot.unit
+        reporters = unit.slots.filter(reported=True).values("contributor").distinct().count()
+        if reporters >= job.rules.reports_to_set_aside and not unit.set_aside:
+            Unit.objects.filter(pk=unit.pk).update(set_aside=True)
+            audit.record(job, None, f"Set {unit} aside: {reporters} people could not see its image")
+            quotas.settle(job)
+
+
+def put_back(unit: Unit, by: User | None) -> None:
+    with locked(unit.job):
+        Unit.objects.filter(pk=unit.pk).update(set_aside=False)
+        audit.record(unit.job, by, f"Put {unit} back")
+        quotas.settle(unit.job)
+
+
+def _replace(contributor: Contributor, page: Page, slot: Slot) -> None:
+    rules = contributor.job.rules
+    group = slot.unit.deal_group if rules.deal_within and not page.is_quiz else None
+    # After the first step a newcomer would lack the answers that are already final.
+    drawn: list[int] = []
+    if page.step == 0 and slot.is_gold:
+        on_page = set(page.slots.values_list("unit", flat=True))
+        repeat = rules.repeat_gold and not page.is_quiz
+        gold = deck.draw_gold(contributor, len(on_page) + 1, group, repeat)
+        drawn = [unit_id for unit_id in gold if unit_id not in on_page]
+    elif page.step == 0:
+        drawn = [unit_id for unit_id, _group in deck.draw_units(contributor, 1, group)]
+    if drawn:
+        page.slots.create(contributor=contributor, unit_id=drawn[0], is_gold=slot.is_gold)
+    elif page.is_quiz:
+        # A shorter quiz must not be an easier one: as many right answers are needed as before.
+        page.misses_allowed = max(0, page.misses_allowed - 1)
+        page.save(update_fields=["misses_allowed"])
+    if not drawn and not page.slots.filter(reported=False).exists():
+        page.completed_at = page.dealt_at
+        page.save(update_fields=["completed_at"])

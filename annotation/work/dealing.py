@@ -1,0 +1,111 @@
+"""Giving a contributor their next page."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from annotation.errors import Refusal
+from annotation.locking import locked
+from annotation.models import Contributor, Job, Page, Slot
+from annotation.work import deck
+from annotation.work.exits import Exit
+
+Stage = Contributor.Stage
+
+
+def deal(contributor: Contributor) -> Page | Exit:
+    """The page in hand, else a new one, else the reason why there is none."""
+    with locked(contributor.job):
+        reload(contributor)
+        dealt = _page_or_exit(contributor)
+        last_exit = dealt.value if isinstance(dealt, Exit) else ""
+        if contributor.last_exit != last_exit:
+            contributor.last_exit = last_exit
+            contributor.save(update_fields=["last_exit"])
+        return dealt
+
+
+def reload(contributor: Contributor) -> None:
+    """Read the contributor again now that the job is locked, keeping that same job object."""
+    job = contributor.job
+    contributor.refresh_from_db()
+    contributor.job = job
+
+
+def lease_end(job: Job) -> datetime:
+    return timezone.now() + timedelta(minutes=job.rules.lease_minutes)
+
+
+def _page_or_exit(contributor: Contributor) -> Page | Exit:
+    job = contributor.job
+    if contributor.stage == Stage.INSTRUCTIONS:
+        raise Refusal("The instructions come before the first page.")
+    if contributor.stage == Stage.STOPPED:
+        return Exit.STOPPED
+    if contributor.stage == Stage.FAILED_QUIZ:
+        return Exit.FAILED_QUIZ
+    for page in contributor.pages.filter(completed_at=None):
+        # A closed job lets people finish what they are doing, but not pick up a lapsed page.
+        if job.state == Job.State.RUNNING or page.lease_until > timezone.now():
+            return page
+    if job.state == Job.State.FINISHED:
+        return Exit.FINISHED
+    if job.state != Job.State.RUNNING:
+        return Exit.PAUSED
+    if contributor.stage == Stage.QUIZ and job.rules.quiz_size:
+        return _deal_quiz(contributor)
+    return _deal_work(contributor)
+
+
+def _room(contributor: Contributor, wanted: int) -> int:
+    cap = contributor.job.rules.max_judgments_per_contributor
+    return wanted if cap is None else min(wanted, cap - contributor.judgment_count)
+
+
+def _deal_quiz(contributor: Contributor) -> Page | Exit:
+    rules = contributor.job.rules
+    if _room(contributor, rules.quiz_size) < rules.quiz_size:
+        return Exit.CAP
+    gold = deck.draw_gold(contributor, rules.quiz_size)
+    if len(gold) < rules.quiz_size:
+        # Someone with no fresh gold for another try has failed, not run out of work.
+        return Exit.FAILED_QUIZ if contributor.judgment_count else Exit.NO_GOLD
+    return _create_page(contributor, [], gold, misses_allowed=rules.quiz_size - rules.quiz_pass)
+
+
+def _deal_work(contributor: Contributor) -> Page | Exit:
+    rules = contributor.job.rules
+    count = _room(contributor, rules.units_per_page) - rules.gold_per_page
+    if count < 1:
+        return Exit.CAP
+    group = None
+    drawn = deck.draw_units(contributor, 1 if rules.deal_within else count, None)
+    if drawn and rules.deal_within:
+        group = drawn[0][1]
+        drawn = deck.draw_units(contributor, count, group)
+    if not drawn and not deck.more_may_come(contributor):
+        return Exit.NO_WORK
+    gold = []
+    if rules.gold_per_page:
+        gold = deck.draw_gold(contributor, rules.gold_per_page, group, rules.repeat_gold)
+        if len(gold) < rules.gold_per_page:
+            return Exit.NO_GOLD
+    if not drawn:
+        return Exit.WAIT
+    return _create_page(contributor, [unit_id for unit_id, _ in drawn], gold)
+
+
+def _create_page(
+    contributor: Contributor, units: list[int], gold: list[int], misses_allowed: int = 0
+) -> Page:
+    page = Page.objects.create(
+        contributor=contributor,
+        is_quiz=not units,
+        misses_allowed=misses_allowed,
+        lease_until=lease_end(contributor.job),
+    )
+    Slot.objects.bulk_create(
+        Slot(page=page, contributor=contributor, unit_id=unit_id, is_gold=unit_id in gold)
+        for unit_id in units + gold
+    )
+    return page

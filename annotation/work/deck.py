@@ -1,0 +1,120 @@
+"""Drawing units at random in constant time.
+
+Every unit has a random place in the deck, and a partial index holds those that want judgments.
+A draw cuts the deck at a random place and reads on. These few queries run for every page while
+the job is locked, and building them with the ORM took longer than running them, hence the SQL.
+"""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import connection
+from django.utils import timezone
+
+from annotation.models import Contributor, Job
+
+# The condition of the partial indexes, WANTS_JUDGMENTS.
+_WANTING = """
+    FROM annotation_unit u
+    WHERE u.job_id = %(job)s AND NOT u.is_gold AND NOT u.set_aside AND u.trusted_count < u.target
+"""
+_TIMES_SEEN = """(
+    SELECT COUNT(*) FROM annotation_slot s
+    WHERE s.unit_id = u.id AND s.contributor_id = %(contributor)s
+)"""
+_LEASES = """(
+    SELECT COUNT(*) FROM annotation_slot s JOIN annotation_page p ON p.id = s.page_id
+    WHERE s.unit_id = u.id AND NOT s.reported AND p.completed_at IS NULL AND p.lease_until > %(now)s
+)"""
+
+
+def draw_units(contributor: Contributor, count: int, group: str | None) -> list[tuple[int, str]]:
+    """Ids and groups of up to `count` units that this contributor may be leased."""
+    available = f"""
+        SELECT u.id, u.deal_group {_WANTING}
+        {"" if group is None else "AND u.deal_group = %(group)s"}
+        AND {_TIMES_SEEN} = 0 AND u.trusted_count + {_LEASES} < u.target
+    """
+    return _rows(
+        f"""
+        SELECT * FROM ({available} AND u.shuffle >= %(cut)s ORDER BY u.shuffle LIMIT %(n)s) a
+        UNION ALL
+        SELECT * FROM ({available} AND u.shuffle < %(cut)s ORDER BY u.shuffle LIMIT %(n)s) b
+        LIMIT %(n)s
+        """,
+        job=contributor.job_id,
+        contributor=contributor.pk,
+        now=connection.ops.adapt_datetimefield_value(timezone.now()),
+        group=group,
+        cut=random.random(),
+        n=count,
+    )
+
+
+def draw_gold(
+    contributor: Contributor, count: int, group: str | None = None, repeat: bool = False
+) -> list[int]:
+    """Ids of up to `count` gold units: the least seen, and of `group` where some are left."""
+    # Gold sets are small, and drawing in Python lets a seed repeat a simulation.
+    rows = _rows(
+        f"""
+        SELECT u.id, u.deal_group, {_TIMES_SEEN} FROM annotation_unit u
+        WHERE u.job_id = %(job)s AND u.is_gold AND NOT u.gold_disabled AND NOT u.set_aside
+        """,
+        job=contributor.job_id,
+        contributor=contributor.pk,
+    )
+    ranked = sorted(
+        (seen, group is not None and own_group != group, random.random(), unit_id)
+        for unit_id, own_group, seen in rows
+        if repeat or not seen
+    )
+    return [unit_id for *_, unit_id in ranked[:count]]
+
+
+def has_wanting_units(job: Job) -> bool:
+    # The ordering makes both databases use the deck's index instead of reading finished units.
+    return bool(_rows(f"SELECT 1 {_WANTING} ORDER BY u.shuffle LIMIT 1", job=job.pk))
+
+
+def has_undecided_units(job: Job) -> bool:
+    query = "SELECT 1 FROM annotation_unit WHERE job_id = %(job)s AND awaits_decision LIMIT 1"
+    return bool(_rows(query, job=job.pk))
+
+
+def more_may_come(contributor: Contributor) -> bool:
+    """Whether a unit that they have not seen is only leased, or awaits a decision."""
+    unseen = f"AND {_TIMES_SEEN} = 0"
+    return bool(
+        _rows(
+            f"""
+            SELECT * FROM (SELECT 1 {_WANTING} {unseen} ORDER BY u.shuffle LIMIT 1) a
+            UNION ALL
+            SELECT 1 FROM annotation_unit u WHERE u.job_id = %(job)s AND u.awaits_decision {unseen}
+            LIMIT 1
+            """,
+            job=contributor.job_id,
+            contributor=contributor.pk,
+        )
+    )
+
+
+def count_and_reshuffle(unit_ids: Sequence[int], awaits_decision: bool) -> None:
+    """Add a trusted judgment to each unit. A new place keeps neighbours from staying together."""
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            """
+            UPDATE annotation_unit
+            SET trusted_count = trusted_count + 1, shuffle = %s,
+                awaits_decision = (%s AND NOT is_gold AND trusted_count + 1 >= target)
+            WHERE id = %s
+            """,
+            [(random.random(), awaits_decision, unit_id) for unit_id in unit_ids],
+        )
+
+
+def _rows(query: str, **parameters: Any) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(query, parameters)
+        return cursor.fetchall()

@@ -1,0 +1,140 @@
+"""Taking a contributor's answers: one step at a time, then the whole page at once."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from annotation.errors import Refusal
+from annotation.locking import locked
+from annotation.models import Contributor, Judgment, Page, Slot
+from annotation.questionnaire.questions import Answers, InvalidAnswer
+from annotation.questionnaire.spec import Step
+from annotation.work import dealing, quotas, trust
+from annotation.work.pages import slots_in_order
+
+# What a form holds: by slot key, then by question, the values chosen or typed.
+Entered = Mapping[str, Mapping[str, Sequence[str]]]
+
+
+class NotAccepted(Refusal):
+    """The step is still to be sent. `problems` has a message by slot key and question."""
+
+    def __init__(self, message: str, problems: dict[tuple[str, str], str] | None = None) -> None:
+        super().__init__(message)
+        self.problems = problems or {}
+
+
+def send_step(contributor: Contributor, page_token: str, step: int, entered: Entered) -> Page:
+    """Store one step's answers. Sending a step again changes nothing: the first answer stands."""
+    job = contributor.job
+    with locked(job):
+        page = find_page(contributor, page_token)
+        if page.completed_at or step < page.step:
+            return page
+        if step > page.step:
+            raise NotAccepted(_("Answer the earlier step first."))
+        slots = slots_in_order(page)
+        answers = _clean(job.spec.steps[step], slots, entered)
+        is_last = step == len(job.spec.steps) - 1
+        wait = seconds_to_wait(page, job.rules.min_seconds_per_page) if is_last else 0
+        if wait:
+            keep_draft(page, entered)
+        else:
+            merged = {key: page.answers.get(key, {}) | new for key, new in answers.items()}
+            if is_last:
+                _complete(contributor, page, slots, merged)
+            else:
+                page.answers, page.draft, page.step = merged, {}, step + 1
+                page.lease_until = dealing.lease_end(job)
+                page.save(update_fields=["answers", "draft", "step", "lease_until"])
+    if wait:
+        # Raised outside the transaction, so that the draft stays.
+        raise NotAccepted(
+            ngettext(
+                "That was quick. Your answers are kept: look again and send in %(n)d second.",
+                "That was quick. Your answers are kept: look again and send in %(n)d seconds.",
+                wait,
+            )
+            % {"n": wait}
+        )
+    return page
+
+
+def find_page(contributor: Contributor, token: str) -> Page:
+    try:
+        return contributor.pages.get(token=token)
+    except Page.DoesNotExist:
+        raise Refusal(_("That page is not yours, or it no longer exists.")) from None
+
+
+def seconds_to_wait(page: Page, minimum: int) -> int:
+    spent = (timezone.now() - page.dealt_at).total_seconds()
+    return max(0, math.ceil(minimum - spent)) if minimum else 0
+
+
+def keep_draft(page: Page, entered: Entered) -> None:
+    page.draft = {
+        key: {
+            name: [text.replace("\x00", "") for text in values] for name, values in fields.items()
+        }
+        for key, fields in entered.items()
+    }
+    page.save(update_fields=["draft"])
+
+
+def _clean(step: Step, slots: list[Slot], entered: Entered) -> dict[str, Answers]:
+    answers: dict[str, Answers] = {slot.key: {} for slot in slots}
+    names = {question.name for question in step.questions}
+    if any(key not in answers or not names >= fields.keys() for key, fields in entered.items()):
+        raise NotAccepted(_("Some answers were for something that is not on this page."))
+    problems = {}
+    for key, cleaned in answers.items():
+        for question in step.questions:
+            try:
+                answer = question.clean(entered.get(key, {}).get(question.name, ()))
+            except InvalidAnswer as invalid:
+                problems[key, question.name] = str(invalid)
+                continue
+            if answer is not None:
+                cleaned[question.name] = answer
+            elif question.required:
+                problems[key, question.name] = _("This needs an answer.")
+    if problems:
+        raise NotAccepted(_("Some answers need another look. The rest are kept."), problems)
+    return answers
+
+
+def _complete(
+    contributor: Contributor, page: Page, slots: list[Slot], answers: dict[str, Answers]
+) -> None:
+    job = contributor.job
+    dealing.reload(contributor)
+    page.completed_at, page.answers, page.draft = timezone.now(), {}, {}
+    page.save(update_fields=["completed_at", "answers", "draft"])
+    judgments = Judgment.objects.bulk_create(
+        Judgment(
+            job=job,
+            unit=slot.unit,
+            contributor=contributor,
+            page=page,
+            answers=answers[slot.key],
+            started_at=page.dealt_at,
+            created_at=page.completed_at,
+            is_gold=slot.is_gold,
+            is_quiz=page.is_quiz,
+            missed=trust.grade(job.spec, slot.unit, answers[slot.key]) if slot.is_gold else None,
+            tainted=contributor.tainted,
+        )
+        for slot in slots
+    )
+    if not contributor.tainted:
+        quotas.count_new_judgments(job, [slot.unit_id for slot in slots if not slot.is_gold])
+    contributor.judgment_count += len(judgments)
+    contributor.work_pages += not page.is_quiz
+    if page.is_quiz or any(judgment.missed for judgment in judgments):
+        contributor.unread_page = page
+    trust.reassess(contributor, after_work_page=not page.is_quiz)
+    quotas.settle(job)

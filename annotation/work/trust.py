@@ -1,0 +1,117 @@
+"""Grading gold, and what follows from it for a contributor's judgments."""
+
+from django.db import connection
+from django.db.models import Q
+from django.utils import timezone
+
+from annotation import audit
+from annotation.errors import Refusal
+from annotation.locking import locked
+from annotation.models import Contributor, Page, Unit, User
+from annotation.questionnaire.questions import Answers
+from annotation.questionnaire.spec import Spec
+from annotation.work import dealing, quotas
+from annotation.work.standing import Standing, Tally, assess
+
+Stage, Verdict = Contributor.Stage, Contributor.Verdict
+
+
+def missed_questions(spec: Spec, unit: Unit, answers: Answers) -> list[str]:
+    return [
+        name
+        for name, question in spec.questions.items()
+        if name in unit.gold and not question.passes(answers.get(name), unit.gold[name])
+    ]
+
+
+def grade(spec: Spec, unit: Unit, answers: Answers) -> bool | None:
+    """Whether the answers miss this gold unit; None if it is not to be graded."""
+    if not unit.is_gold or unit.gold_disabled:
+        return None
+    return bool(missed_questions(spec, unit, answers))
+
+
+def tally(contributor: Contributor) -> tuple[dict[int, Tally], Tally]:
+    """Their graded gold: each quiz by its page's id, and all work pages together."""
+    with connection.cursor() as cursor:  # SQL for the reason given in `deck`
+        cursor.execute(
+            """
+            SELECT CASE WHEN p.is_quiz THEN p.id END,
+                COUNT(CASE WHEN NOT j.missed OR (j.missed AND j.forgiven) THEN 1 END),
+                COUNT(j.missed), MAX(p.misses_allowed)
+            FROM annotation_judgment j JOIN annotation_page p ON p.id = j.page_id
+            WHERE j.contributor_id = %s AND j.is_gold GROUP BY 1
+            """,
+            [contributor.pk],
+        )
+        tallies = {page_id: Tally(*counts) for page_id, *counts in cursor.fetchall()}
+    work = tallies.pop(None, Tally())
+    return tallies, work
+
+
+def standing_of(contributor: Contributor) -> tuple[Standing, list[int]]:
+    """What their gold says, whatever an admin has decided, and the ids of their failed quizzes."""
+    quizzes, work = tally(contributor)
+    rules, has_worked = contributor.job.rules, contributor.work_pages > 0
+    failed = [page_id for page_id, quiz in quizzes.items() if not quiz.passed]
+    return assess(rules, list(quizzes.values()), work, has_worked), failed
+
+
+def reassess(contributor: Contributor, after_work_page: bool = False) -> None:
+    """Bring trust, stage and taint in line with the stored grades. Hold the job's lock."""
+    if contributor.verdict == Verdict.IMPORTED:
+        return
+    standing, failed_pages = standing_of(contributor)
+    old_stage, was_tainted = contributor.stage, contributor.tainted
+    contributor.gold_right, contributor.gold_graded = standing.right, standing.graded
+    contributor.trust = standing.trust
+    contributor.stage, contributor.tainted = _stage_and_taint(contributor, standing)
+    contributor.save()
+    # A work page is stored with its contributor's taint, so usually nothing is left to mark.
+    if not after_work_page or contributor.tainted != was_tainted:
+        _mark_judgments(contributor, failed_pages)
+    if contributor.stage in (Stage.STOPPED, Stage.FAILED_QUIZ):
+        contributor.pages.filter(completed_at=None).update(lease_until=timezone.now())
+    elif old_stage == Stage.QUIZ and contributor.stage == Stage.WORK:
+        # If a regraded first try has passed, a second one in hand is no longer needed.
+        contributor.pages.filter(completed_at=None, is_quiz=True).delete()
+
+
+def set_verdict(contributor: Contributor, verdict: Contributor.Verdict, by: User | None) -> None:
+    """Stop or restore someone whatever their gold says; `NONE` leaves it to the gold again."""
+    job = contributor.job
+    with locked(job):
+        dealing.reload(contributor)
+        if Verdict.IMPORTED in (contributor.verdict, verdict):
+            raise Refusal("An imported contributor's trust is a fact from their file.")
+        contributor.verdict = verdict
+        contributor.save(update_fields=["verdict"])
+        reassess(contributor)
+        action = verdict.label if verdict else "Lifted the verdict on"
+        audit.record(job, by, f"{action} contributor {contributor}")
+        quotas.settle(job)
+
+
+def _stage_and_taint(contributor: Contributor, standing: Standing) -> tuple[str, bool]:
+    if contributor.verdict == Verdict.STOPPED:
+        return Stage.STOPPED, True
+    if contributor.stage == Stage.INSTRUCTIONS:
+        return Stage.INSTRUCTIONS, False
+    if contributor.verdict == Verdict.RESTORED:
+        return Stage.WORK, False
+    if standing.failed_quiz:
+        return Stage.FAILED_QUIZ, True
+    if standing.in_quiz:
+        return Stage.QUIZ, False
+    return Stage.STOPPED if standing.stopped else Stage.WORK, standing.tainted
+
+
+def _mark_judgments(contributor: Contributor, failed_pages: list[int]) -> None:
+    in_failed_quiz = Q(page__in=failed_pages)
+    judgments = contributor.judgments
+    Page.objects.filter(contributor=contributor, is_quiz=True).update(failed=Q(pk__in=failed_pages))
+    judgments.filter(in_failed_quiz, tainted=False).update(tainted=True)
+    wrong = judgments.exclude(in_failed_quiz).exclude(tainted=contributor.tainted)
+    if wrong.update(tainted=contributor.tainted):
+        judged = judgments.filter(is_gold=False).values("unit")
+        quotas.recount(contributor.job, Unit.objects.filter(pk__in=judged))
