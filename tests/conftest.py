@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest_plugins = ["tests.support.browser"]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=30,
+    suppress_health_check=list(HealthCheck),
+)  # fmt: skip
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """CI installs everything, so there a skip means that something went untested."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped in CI: {call.excinfo.value}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of outside data sets, for tests marked `real_data`."""
+    if not (folder := os.environ.get("BEHOLDER_TEST_DATA")):
+        pytest.skip("BEHOLDER_TEST_DATA is not set")
+    return Path(folder).resolve()
