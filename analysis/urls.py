@@ -1,3 +1,6 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", include(f"analysis.{area}.urls"))
+    for area in ("report", "estimates", "explorer", "imports", "exports")
+]

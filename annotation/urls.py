@@ -4,4 +4,6 @@ urlpatterns = [
     path("", include("annotation.accounts.urls")),
     path("", include("annotation.contributing.urls")),
     path("", include("annotation.console.urls")),
+    path("", include("annotation.intake.urls")),
+    path("api/v1/", include("annotation.api.urls")),
 ]

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from beholder import datadir
+from beholder.api_settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 
 DATA_DIR = datadir.locate()
 PUBLIC_URL = os.environ.get("BEHOLDER_URL", "").rstrip("/")
@@ -34,6 +35,8 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "beholder",
     "scoring",
     "analysis",
