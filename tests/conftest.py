@@ -29,3 +29,11 @@ def real_data():
     if not (folder := os.environ.get("BEHOLDER_TEST_DATA")):
         pytest.skip("BEHOLDER_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def wikiart_release():
+    """The release's zip, for tests marked `wikiart`. Its terms keep it out of the project."""
+    if not (path := os.environ.get("BEHOLDER_TEST_WIKIART")):
+        pytest.skip("BEHOLDER_TEST_WIKIART is not set")
+    return Path(path).resolve()

@@ -1,0 +1,128 @@
+"""A throwaway installation, driven from outside through its commands and its server."""
+
+import csv
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+from PIL import Image
+
+HOST = "127.0.0.1"
+CATEGORIES = ("people", "nature", "animals", "urban")
+DISTINCT_IMAGES = 100
+
+
+class Installation:
+    """A data folder of its own. `settings` are BEHOLDER_* variables without that prefix."""
+
+    def __init__(self, folder: Path, **settings: str) -> None:
+        self.folder, self.port = folder, free_port()
+        self.log = folder / "server.log"
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith("BEHOLDER_")}
+        self.env |= {f"BEHOLDER_{name}": value for name, value in settings.items()}
+        self.env["BEHOLDER_DATA_DIR"] = str(folder / "data")
+        self.env.pop("DJANGO_SETTINGS_MODULE", None)
+
+    def run(self, *arguments: object) -> str:
+        """Run a `beholder` command to its end and return what it printed."""
+        done = subprocess.run(_command(arguments), env=self.env, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"beholder {arguments[0]} failed:\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def start(self, *arguments: object) -> subprocess.Popen[bytes]:
+        """Start a `beholder` command that writes to the log."""
+        with self.log.open("ab") as log:
+            return subprocess.Popen(_command(arguments), env=self.env, stdout=log, stderr=log)
+
+    @contextmanager
+    def serving(self, command: str = "serve", *arguments: object) -> Iterator[subprocess.Popen]:
+        server = self.start(command, "--port", self.port, *arguments)
+        try:
+            wait_until(lambda: server.poll() is not None or is_listening(self.port), "the server")
+            if server.poll() is not None:
+                raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
+            yield server
+        finally:
+            server.send_signal(signal.SIGTERM)
+            server.wait()
+
+    def launch_beauty(self, job: str, units: int, gold: int, **rules: object) -> str:
+        """Open a beauty job on drawn images, whose gold accepts 4 and 5. Returns its join path."""
+        rules = {"min_seconds_per_page": 0, **rules}
+        self.run(
+            "create_job", job, "--preset=beauty", *(f"--set={k}={v}" for k, v in rules.items())
+        )
+        units_table, gold_table = write_tables(self.folder / job, units, gold)
+        self.run("add_units", job, units_table)
+        if gold:
+            self.run("add_gold", job, gold_table)
+        return join_path(self.run("launch_job", job))
+
+    def export(self, job: str, format: str) -> list[dict[str, str]]:
+        output = self.folder / f"{job}-{format}.csv"
+        self.run("export", job, "--format", format, "--output", output)
+        with output.open(encoding="utf-8-sig", newline="") as table:
+            return list(csv.DictReader(table))
+
+
+@contextmanager
+def installation(**settings: str) -> Iterator[Installation]:
+    with tempfile.TemporaryDirectory(prefix="beholder-") as folder:
+        yield Installation(Path(folder), **settings)
+
+
+def write_tables(folder: Path, units: int, gold: int) -> tuple[Path, Path]:
+    folder.mkdir()
+    for seed in range(min(DISTINCT_IMAGES, max(units, gold))):
+        colours = np.random.default_rng(seed).integers(0, 256, (4, 6, 3), dtype=np.uint8)
+        Image.fromarray(colours).resize((96, 64)).save(folder / f"{seed}.jpg")
+
+    def rows(prefix: str, count: int, ending: str) -> str:
+        return "".join(
+            f"{prefix}{n},{n % DISTINCT_IMAGES}.jpg,{CATEGORIES[n % len(CATEGORIES)]}{ending}\n"
+            for n in range(count)
+        )
+
+    (folder / "units.csv").write_text("id,image,category\n" + rows("u", units, ""))
+    (folder / "gold.csv").write_text(
+        "id,image,category,beauty_gold,beauty_gold_reason\n" + rows("g", gold, ",4|5,Well lit.")
+    )
+    return folder / "units.csv", folder / "gold.csv"
+
+
+def join_path(printed: str) -> str:
+    return next(urlsplit(word).path for word in printed.split() if "/join/" in word)
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return int(probe.getsockname()[1])
+
+
+def is_listening(port: int) -> bool:
+    with suppress(OSError), socket.create_connection((HOST, port), timeout=1):
+        return True
+    return False
+
+
+def wait_until(condition: Callable[[], object], what: str, seconds: float = 300) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Waited {seconds} s for {what}.")
+        time.sleep(0.1)
+
+
+def _command(arguments: tuple[object, ...]) -> list[str]:
+    return [sys.executable, "-P", "-m", "beholder", *map(str, arguments)]

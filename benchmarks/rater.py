@@ -1,0 +1,90 @@
+"""A contributor who uses the real pages over HTTP, as a browser without JavaScript would."""
+
+import html
+import re
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from http.client import HTTPConnection
+from http.cookies import SimpleCookie
+from urllib.parse import urlencode, urlsplit
+
+from benchmarks.harness import HOST
+
+HIDDEN = re.compile(r'<input type="hidden" name="([^"]+)" value="([^"]*)"')
+CHOICE = re.compile(r'<input type="(?:radio|checkbox)" name="(\w+)-(\w+)"')
+ACKNOWLEDGE = re.compile(r'action="([^"]*/continue/)"')
+
+# From a unit's key on the page and a question's name to the codes that are chosen.
+Answer = Callable[[str, str], Sequence[str]]
+
+
+class Refused(Exception):
+    """The server answered with an error."""
+
+
+def rate_four(key: str, question: str) -> Sequence[str]:
+    return ["4"]
+
+
+class Rater:
+    """Keeps cookies and follows redirects, with a new connection for every request."""
+
+    def __init__(self, port: int, answer: Answer = rate_four) -> None:
+        self.port, self.answer = port, answer
+        self.cookies: SimpleCookie = SimpleCookie()
+        self.path = self.html = ""
+        # Tokens of the pages whose latest step the server has accepted, in order.
+        self.acknowledged: list[str] = []
+
+    def join(self, path: str) -> None:
+        """Consent and read the instructions. The quiz or first page is then in hand."""
+        self.open(path)
+        self.open(self.path, [*HIDDEN.findall(self.html), ("consent", "yes")])
+        self.open(self.path, HIDDEN.findall(self.html))
+
+    @property
+    def has_page(self) -> bool:
+        return 'name="step"' in self.html
+
+    def send_step(self) -> int:
+        """Answer the step in hand and fetch what comes next. Returns how many units it held."""
+        hidden, asked = HIDDEN.findall(self.html), dict.fromkeys(CHOICE.findall(self.html))
+        answers = [(f"{k}-{q}", code) for k, q in asked for code in self.answer(k, q)]
+        location = self.request(self.path, hidden + answers)[1]
+        self.acknowledged.append(dict(hidden)["page"])
+        self.open(location)
+        self.read_feedback()
+        return len({key for key, _ in asked})
+
+    def reload(self) -> None:
+        self.open(self.path)
+        self.read_feedback()
+
+    def read_feedback(self) -> None:
+        if found := ACKNOWLEDGE.search(self.html):
+            self.open(html.unescape(found[1]), HIDDEN.findall(self.html[found.start() :]))
+
+    def open(self, path: str, form: list[tuple[str, str]] | None = None) -> None:
+        body, location = self.request(path, form)
+        while location:
+            path = location
+            body, location = self.request(path)
+        self.path, self.html = path, body.decode()
+
+    def request(self, path: str, form: list[tuple[str, str]] | None = None) -> tuple[bytes, str]:
+        """One request: the response's body, and the path to which it redirects, if any."""
+        headers = {
+            "Connection": "close",
+            "Content-Type": "application/x-www-form-urlencoded",
+            "Cookie": "; ".join(f"{name}={item.value}" for name, item in self.cookies.items()),
+        }
+        method, body = ("GET", None) if form is None else ("POST", urlencode(form).encode())
+        with closing(HTTPConnection(HOST, self.port, timeout=120)) as connection:
+            connection.request(method, path, body, headers)
+            response = connection.getresponse()
+            content = response.read()
+        for cookie in response.headers.get_all("Set-Cookie", []):
+            self.cookies.load(cookie)
+        if response.status >= 400:
+            raise Refused(f"{method} answered {response.status}")
+        return content, urlsplit(response.headers.get("Location", "")).path
