@@ -1,0 +1,40 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("analysis", "0001_initial"),
+        ("annotation", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="crowdmodel",
+            name="job",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="crowd_models",
+                to="annotation.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="prior",
+            name="job",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="priors",
+                to="annotation.job",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="crowdmodel",
+            constraint=models.UniqueConstraint(fields=("job", "question"), name="one_crowd_model"),
+        ),
+        migrations.AddConstraint(
+            model_name="prior",
+            constraint=models.UniqueConstraint(fields=("job", "question"), name="one_prior"),
+        ),
+    ]

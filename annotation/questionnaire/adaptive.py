@@ -1,0 +1,52 @@
+from typing import Literal
+
+from pydantic import Field
+
+from annotation.questionnaire.questions import Name, SpecModel
+
+
+class Adaptive(SpecModel):
+    """When a unit that has `judgments_per_unit`, the minimum, gets another judgment."""
+
+    rule: Literal["off", "estimate", "confidence"] = Field(
+        "off",
+        description="After the minimum, collect more: never (off), while a unit's estimate is in "
+        "doubt (estimate), or while its contributors agree too little (confidence).",
+    )
+    max_judgments: int = Field(
+        15, ge=2, le=10_000, description="Most trusted judgments for one unit."
+    )
+    budget: int | None = Field(
+        None,
+        ge=1,
+        description="Most trusted judgments for the whole job. Every unit still gets the minimum.",
+    )
+    margin: float = Field(
+        0.5,
+        gt=0,
+        allow_inf_nan=False,
+        description="Rule estimate: a scale is settled once its 95% interval is within this many "
+        "points either way.",
+    )
+    certainty: float = Field(
+        0.9,
+        ge=0.5,
+        lt=1,
+        description="Rule estimate: a label is settled once it is this likely to be right.",
+    )
+    min_confidence: float = Field(
+        0.7,
+        gt=0,
+        le=1,
+        description="Rule confidence: an answer is settled once it has this share of the trust.",
+    )
+    assisted: bool = Field(
+        False, description="Rule estimate: let the scorer's prediction count towards settling."
+    )
+    questions: tuple[Name, ...] = Field(
+        (), description="The questions that must be settled; all with options if none is named."
+    )
+
+    @property
+    def is_on(self) -> bool:
+        return self.rule != "off"
