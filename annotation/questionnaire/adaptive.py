@@ -10,21 +10,28 @@ class Adaptive(SpecModel):
 
     rule: Literal["off", "estimate", "confidence"] = Field(
         "off",
+        title="Adaptive collection",
         description="After the minimum, collect more: never (off), while a unit's estimate is in "
         "doubt (estimate), or while its contributors agree too little (confidence).",
     )
     max_judgments: int = Field(
-        15, ge=2, le=10_000, description="Most trusted judgments for one unit."
+        15,
+        ge=2,
+        le=10_000,
+        title="Most judgments per unit",
+        description="Most trusted judgments for one unit.",
     )
     budget: int | None = Field(
         None,
         ge=1,
+        title="Budget",
         description="Most trusted judgments for the whole job. Every unit still gets the minimum.",
     )
     margin: float = Field(
         0.5,
         gt=0,
         allow_inf_nan=False,
+        title="Margin on a scale",
         description="Rule estimate: a scale is settled once its 95% interval is within this many "
         "points either way.",
     )
@@ -32,19 +39,25 @@ class Adaptive(SpecModel):
         0.9,
         ge=0.5,
         lt=1,
+        title="Certainty of a label",
         description="Rule estimate: a label is settled once it is this likely to be right.",
     )
     min_confidence: float = Field(
         0.7,
         gt=0,
         le=1,
+        title="Minimum confidence",
         description="Rule confidence: an answer is settled once it has this share of the trust.",
     )
     assisted: bool = Field(
-        False, description="Rule estimate: let the scorer's prediction count towards settling."
+        False,
+        title="Use the scorer",
+        description="Rule estimate: let the scorer's prediction count towards settling.",
     )
     questions: tuple[Name, ...] = Field(
-        (), description="The questions that must be settled; all with options if none is named."
+        (),
+        title="Deciding questions",
+        description="The questions that must be settled; all with options if none is named.",
     )
 
     @property
