@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
@@ -7,6 +9,7 @@ from django.db import migrations, models
 
 import annotation.models.contributors
 import annotation.models.pages
+import annotation.models.recruiting
 import annotation.models.units
 
 
@@ -33,6 +36,69 @@ class Migration(migrations.Migration):
                     models.CharField(choices=[("first_admin", "First Admin")], max_length=20),
                 ),
                 ("expires_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Contributor",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pseudonym",
+                    models.CharField(
+                        default=annotation.models.contributors.new_pseudonym, max_length=200
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        default=annotation.models.recruiting.new_token, max_length=40, unique=True
+                    ),
+                ),
+                ("recruiter_id", models.CharField(blank=True, max_length=200)),
+                ("channel", models.CharField(blank=True, max_length=60)),
+                ("country", models.CharField(blank=True, max_length=60)),
+                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("instructions", "Instructions"),
+                            ("quiz", "Quiz"),
+                            ("work", "Work"),
+                            ("failed_quiz", "Failed Quiz"),
+                            ("stopped", "Stopped"),
+                        ],
+                        default="instructions",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "None"),
+                            ("stopped", "Stopped"),
+                            ("restored", "Restored"),
+                            ("imported", "Imported"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("last_exit", models.CharField(blank=True, max_length=20)),
+                ("gold_right", models.PositiveIntegerField(default=0)),
+                ("gold_graded", models.PositiveIntegerField(default=0)),
+                ("trust", models.FloatField(null=True)),
+                ("tainted", models.BooleanField(default=False)),
+                ("judgment_count", models.PositiveIntegerField(default=0)),
+                ("work_pages", models.PositiveIntegerField(default=0)),
+                ("page_limit", models.PositiveIntegerField(null=True)),
+                ("rater_effects", models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(
@@ -65,6 +131,8 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("launched_at", models.DateTimeField(null=True)),
                 ("finished_at", models.DateTimeField(null=True)),
+                ("erased_at", models.DateTimeField(null=True)),
+                ("deleted", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -79,9 +147,10 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=annotation.models.contributors.new_token, max_length=40, unique=True
+                        default=annotation.models.recruiting.new_token, max_length=40, unique=True
                     ),
                 ),
+                ("recruited_as", models.CharField(max_length=64, null=True, unique=True)),
             ],
         ),
         migrations.CreateModel(
@@ -202,6 +271,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Habits",
+            fields=[
+                (
+                    "contributor",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="habits",
+                        serialize=False,
+                        to="annotation.contributor",
+                    ),
+                ),
+                ("judgment_count", models.PositiveIntegerField()),
+                ("seconds_per_unit", models.FloatField(null=True)),
+                ("answer_counts", models.JSONField(default=dict)),
+                ("straight_lined", models.CharField(blank=True, max_length=60)),
+            ],
+        ),
+        migrations.AddField(
+            model_name="contributor",
+            name="job",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="contributors",
+                to="annotation.job",
+            ),
+        ),
+        migrations.CreateModel(
             name="AuditEntry",
             fields=[
                 (
@@ -243,10 +340,37 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=annotation.models.contributors.new_token, max_length=40, unique=True
+                        default=annotation.models.recruiting.new_token, max_length=40, unique=True
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open link"),
+                            ("invitations", "Invitations"),
+                            ("prolific", "Prolific"),
+                            ("connect", "CloudResearch Connect"),
+                            ("sona", "SONA"),
+                            ("other", "Another service"),
+                        ],
+                        default="open",
+                        max_length=20,
                     ),
                 ),
                 ("channel", models.CharField(default="open", max_length=60)),
+                ("closed", models.BooleanField(default=False)),
+                ("id_parameter", models.CharField(blank=True, max_length=60)),
+                ("endings", models.JSONField(default=dict)),
+                ("pages_per_visit", models.PositiveIntegerField(blank=True, null=True)),
+                (
+                    "pay_per_visit",
+                    models.DecimalField(decimal_places=2, default=Decimal("0"), max_digits=8),
+                ),
+                (
+                    "bonus_per_page",
+                    models.DecimalField(decimal_places=2, default=Decimal("0"), max_digits=8),
+                ),
                 (
                     "job",
                     models.ForeignKey(
@@ -258,7 +382,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Contributor",
+            name="Invitation",
             fields=[
                 (
                     "id",
@@ -267,66 +391,32 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "pseudonym",
+                    "token",
                     models.CharField(
-                        default=annotation.models.contributors.new_pseudonym, max_length=200
+                        default=annotation.models.recruiting.new_token, max_length=40, unique=True
                     ),
                 ),
-                ("channel", models.CharField(blank=True, max_length=60)),
-                ("country", models.CharField(blank=True, max_length=60)),
-                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "stage",
-                    models.CharField(
-                        choices=[
-                            ("instructions", "Instructions"),
-                            ("quiz", "Quiz"),
-                            ("work", "Work"),
-                            ("failed_quiz", "Failed Quiz"),
-                            ("stopped", "Stopped"),
-                        ],
-                        default="instructions",
-                        max_length=20,
-                    ),
-                ),
-                (
-                    "verdict",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("", "None"),
-                            ("stopped", "Stopped"),
-                            ("restored", "Restored"),
-                            ("imported", "Imported"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("last_exit", models.CharField(blank=True, max_length=20)),
-                ("gold_right", models.PositiveIntegerField(default=0)),
-                ("gold_graded", models.PositiveIntegerField(default=0)),
-                ("trust", models.FloatField(null=True)),
-                ("tainted", models.BooleanField(default=False)),
-                ("judgment_count", models.PositiveIntegerField(default=0)),
-                ("work_pages", models.PositiveIntegerField(default=0)),
-                (
-                    "job",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="contributors",
-                        to="annotation.job",
-                    ),
-                ),
+                ("label", models.CharField(blank=True, max_length=200)),
+                ("used_at", models.DateTimeField(null=True)),
                 (
                     "link",
                     models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="contributors",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
                         to="annotation.link",
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="contributor",
+            name="link",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="contributors",
+                to="annotation.link",
+            ),
         ),
         migrations.CreateModel(
             name="Page",
@@ -340,7 +430,7 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=annotation.models.contributors.new_token, max_length=40, unique=True
+                        default=annotation.models.recruiting.new_token, max_length=40, unique=True
                     ),
                 ),
                 ("is_quiz", models.BooleanField(default=False)),
@@ -578,6 +668,51 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Visit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("entered_at_page", models.PositiveIntegerField(default=0)),
+                ("earlier_pages", models.PositiveIntegerField(default=0)),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("completed", "Completed"),
+                            ("no_consent", "No Consent"),
+                            ("failed_quiz", "Failed Quiz"),
+                            ("stopped", "Stopped"),
+                            ("no_work", "No work left"),
+                            ("not_admitted", "Not admitted"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "contributor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="visits",
+                        to="annotation.contributor",
+                    ),
+                ),
+                (
+                    "link",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="visits",
+                        to="annotation.link",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Membership",
             fields=[
                 (
@@ -703,6 +838,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_gold", False), ("page__isnull", False)),
                 fields=("contributor", "unit"),
                 name="judged_once",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="visit",
+            constraint=models.UniqueConstraint(
+                fields=("contributor", "link"), name="one_visit_per_link"
             ),
         ),
     ]

@@ -3,9 +3,7 @@ import secrets
 from django.db import models
 from django.utils import timezone
 
-
-def new_token() -> str:
-    return secrets.token_urlsafe(18)
+from annotation.models.recruiting import Link, new_token
 
 
 def new_pseudonym() -> str:
@@ -13,21 +11,12 @@ def new_pseudonym() -> str:
     return f"c{secrets.token_hex(5)}"
 
 
-class Link(models.Model):
-    """A way into a job."""
-
-    job = models.ForeignKey("Job", models.CASCADE, related_name="links")
-    token = models.CharField(max_length=40, unique=True, default=new_token)
-    channel = models.CharField(max_length=60, default="open")
-
-    def __str__(self) -> str:
-        return self.channel
-
-
 class Person(models.Model):
-    """Someone across jobs, known by a token in their browser's cookie."""
+    """Someone across jobs, known by a token in their browser's cookie or by a recruiter's id."""
 
     token = models.CharField(max_length=40, unique=True, default=new_token)
+    # A hash of the service and its id of them. The token of such a person is never sent out.
+    recruited_as = models.CharField(max_length=64, unique=True, null=True)
 
     def __str__(self) -> str:
         return f"Person {self.pk}"
@@ -54,8 +43,13 @@ class Contributor(models.Model):
     job = models.ForeignKey("Job", models.CASCADE, related_name="contributors")
     # Empty for imported contributors.
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="parts")
+    # The link of their latest visit; `channel` stays that of their first.
     link = models.ForeignKey(Link, models.SET_NULL, null=True, related_name="contributors")
     pseudonym = models.CharField(max_length=200, default=new_pseudonym)
+    # Lets a browser into this one job, where a person's token opens all of theirs.
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    # For payment alone: it belongs in no other export, page, log or audit entry.
+    recruiter_id = models.CharField(max_length=200, blank=True)
     channel = models.CharField(max_length=60, blank=True)
     country = models.CharField(max_length=60, blank=True)
     joined_at = models.DateTimeField(default=timezone.now)
@@ -74,6 +68,11 @@ class Contributor(models.Model):
     # Everything they sent, quiz and gold included.
     judgment_count = models.PositiveIntegerField(default=0)
     work_pages = models.PositiveIntegerField(default=0)
+    # The value of `work_pages` at which their visit ends.
+    page_limit = models.PositiveIntegerField(null=True)
+
+    # By question, their "bias" and "consistency" as analysis last estimated them.
+    rater_effects = models.JSONField(default=dict)
 
     class Meta:
         constraints = [
@@ -83,3 +82,21 @@ class Contributor(models.Model):
 
     def __str__(self) -> str:
         return self.pseudonym
+
+
+class Habits(models.Model):
+    """How someone has been answering lately. Derived, and renewed when they have sent more."""
+
+    contributor = models.OneToOneField(
+        Contributor, models.CASCADE, primary_key=True, related_name="habits"
+    )
+    # Their judgment count when this was worked out.
+    judgment_count = models.PositiveIntegerField()
+    seconds_per_unit = models.FloatField(null=True)
+    # By question, then by option code.
+    answer_counts = models.JSONField(default=dict)
+    # The question that they keep answering in the same way, if any.
+    straight_lined = models.CharField(max_length=60, blank=True)
+
+    def __str__(self) -> str:
+        return f"Habits of contributor {self.pk}"

@@ -9,6 +9,11 @@ from annotation.questionnaire.spec import Spec
 _parse_spec = lru_cache(maxsize=256)(Spec.model_validate_json)
 
 
+class KeptJobs(models.Manager["Job"]):
+    def get_queryset(self) -> models.QuerySet["Job"]:
+        return super().get_queryset().filter(deleted=False)
+
+
 class Job(models.Model):
     class State(models.TextChoices):
         DRAFT = "draft"
@@ -28,6 +33,12 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     launched_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
+    # When someone's data was last erased. A stored file begun before then may still hold it.
+    erased_at = models.DateTimeField(null=True)
+    # Gone for users, while a background run removes its rows and files.
+    deleted = models.BooleanField(default=False)
+
+    objects = KeptJobs()
 
     def __str__(self) -> str:
         return self.slug

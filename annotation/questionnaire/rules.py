@@ -1,7 +1,8 @@
-from typing import Self
+from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from annotation.questionnaire.countries import country_code
 from annotation.questionnaire.questions import SpecModel
 
 
@@ -40,6 +41,33 @@ class Rules(SpecModel):
         3, ge=1, description="Reports of a broken image after which its unit is set aside."
     )
 
+    countries: tuple[str, ...] = Field(
+        (), description="Only people in these countries may join; none for everywhere."
+    )
+    country_source: Literal["none", "declared", "header", "geoip"] = Field(
+        "none", description="How someone's country is known. Their address is never stored."
+    )
+    min_record_trust: float | None = Field(
+        None, ge=0, le=1, description="Accuracy on gold that someone needs in their other jobs."
+    )
+    min_record_gold: int = Field(
+        0, ge=0, description="Gold units answered in other jobs; 0 lets newcomers in."
+    )
+    min_channel_ratio: float | None = Field(
+        None,
+        gt=0,
+        le=1000,
+        description="A channel with fewer trusted people for each untrusted one is barred.",
+    )
+    min_channel_people: int = Field(
+        10, ge=1, description="People whose trust is known before a channel can be barred."
+    )
+
+    @field_validator("countries")
+    @classmethod
+    def as_country_codes(cls, given: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted({country_code(name) for name in given}))
+
     @model_validator(mode="after")
     def fit_together(self) -> Self:
         if self.gold_per_page >= self.units_per_page:
@@ -49,6 +77,8 @@ class Rules(SpecModel):
         cap = self.max_judgments_per_contributor
         if cap is not None and cap <= self.quiz_size + self.gold_per_page:
             raise ValueError("max_judgments_per_contributor leaves no room for work after the quiz")
+        if self.countries and self.country_source == "none":
+            raise ValueError("countries needs a country_source")
         return self
 
     @property

@@ -7,6 +7,7 @@ from django.utils import timezone
 from annotation.errors import Refusal
 from annotation.locking import locked
 from annotation.models import Contributor, Job, Page, Slot
+from annotation.recruiting import visits
 from annotation.work import deck
 from annotation.work.exits import Exit
 
@@ -22,6 +23,8 @@ def deal(contributor: Contributor) -> Page | Exit:
         if contributor.last_exit != last_exit:
             contributor.last_exit = last_exit
             contributor.save(update_fields=["last_exit"])
+        if last_exit in visits.RAN_OUT and visits.is_bounded(contributor):
+            visits.conclude(contributor)
         return dealt
 
 
@@ -40,6 +43,9 @@ def _page_or_exit(contributor: Contributor) -> Page | Exit:
     job = contributor.job
     if contributor.stage == Stage.INSTRUCTIONS:
         raise Refusal("The instructions come before the first page.")
+    # First, so that whatever happens later, a finished visit ends with the same code.
+    if contributor.page_limit is not None and contributor.work_pages >= contributor.page_limit:
+        return Exit.VISIT_OVER
     if contributor.stage == Stage.STOPPED:
         return Exit.STOPPED
     if contributor.stage == Stage.FAILED_QUIZ:

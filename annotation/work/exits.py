@@ -9,6 +9,7 @@ class Exit(models.TextChoices):
     NO_WORK = "no_work", _("No work left")
     NO_GOLD = "no_gold", _("Saw all the gold")
     CAP = "cap", _("Reached the cap")
+    VISIT_OVER = "visit_over", _("Finished the visit")
     WAIT = "wait", _("Waiting for work")
     PAUSED = "paused", _("Job paused")
     FAILED_QUIZ = "failed_quiz", _("Failed the quiz")

@@ -2,15 +2,16 @@
 
 from annotation.locking import locked
 from annotation.models import Contributor, Link, Person
+from annotation.recruiting import visits
 
 
 def join(link: Link, person: Person | None = None) -> Contributor:
     """Enrol someone who has consented. Joining again gives the same contributor."""
     with locked(link.job):
         contributor, _ = link.job.contributors.get_or_create(
-            person=person or Person.objects.create(),
-            defaults={"link": link, "channel": link.channel},
+            person=person or Person.objects.create(), defaults={"channel": link.channel}
         )
+        visits.enter(contributor, link)
     return contributor
 
 
