@@ -103,7 +103,12 @@ def bonus_list(link: Link) -> str:
 
 
 def pay(contributor: Contributor, made: list[Visit]) -> Pay:
-    paid = [visit for visit in made if visits.outcome_of(visit, contributor) in PAID_OUTCOMES]
+    paid = [
+        visit
+        for visit in made
+        if visits.pages_of(visit, contributor)
+        and visits.outcome_of(visit, contributor) in PAID_OUTCOMES
+    ]
     return Pay(
         visits=len(paid),
         fixed=sum((visit.link.pay_per_visit for visit in paid), Decimal(0)),

@@ -133,7 +133,10 @@ class Migration(migrations.Migration):
                         default=annotation.models.recruiting.new_token, max_length=40, unique=True
                     ),
                 ),
-                ("recruited_as", models.CharField(max_length=64, null=True, unique=True)),
+                (
+                    "recruited_as",
+                    models.CharField(blank=True, max_length=64, null=True, unique=True),
+                ),
             ],
         ),
         migrations.CreateModel(

@@ -16,7 +16,7 @@ class Person(models.Model):
 
     token = models.CharField(max_length=40, unique=True, default=new_token)
     # A hash of the service and its id of them. The token of such a person is never sent out.
-    recruited_as = models.CharField(max_length=64, unique=True, null=True)
+    recruited_as = models.CharField(max_length=64, unique=True, null=True, blank=True)
 
     def __str__(self) -> str:
         return f"Person {self.pk}"

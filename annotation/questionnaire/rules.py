@@ -2,6 +2,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from annotation.questionnaire.adaptive import Adaptive
 from annotation.questionnaire.countries import country_code
 from annotation.questionnaire.questions import SpecModel
 
@@ -63,6 +64,8 @@ class Rules(SpecModel):
         10, ge=1, description="People whose trust is known before a channel can be barred."
     )
 
+    adaptive: Adaptive = Adaptive()
+
     @field_validator("countries")
     @classmethod
     def as_country_codes(cls, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -77,6 +80,8 @@ class Rules(SpecModel):
         cap = self.max_judgments_per_contributor
         if cap is not None and cap <= self.quiz_size + self.gold_per_page:
             raise ValueError("max_judgments_per_contributor leaves no room for work after the quiz")
+        if self.adaptive.is_on and self.adaptive.max_judgments <= self.judgments_per_unit:
+            raise ValueError("max_judgments must be more than judgments_per_unit")
         if self.countries and self.country_source == "none":
             raise ValueError("countries needs a country_source")
         return self

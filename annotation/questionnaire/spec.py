@@ -118,6 +118,11 @@ class Spec(SpecModel):
             self._require_options("analysis.derived", label.question, codes)
             if not isinstance(self.questions[label.question], Multi):
                 raise ValueError(f"analysis.derived: {label.question} is not a multi question")
+        for name in self.rules.adaptive.questions:
+            self._require_options("adaptive.questions", name, [])
+        has_options = any(isinstance(q, ChoiceQuestion) for q in self.questions.values())
+        if self.rules.adaptive.is_on and not has_options:
+            raise ValueError("adaptive collection needs a question with options")
         first_of_series: dict[str, Question] = {}
         for question in self.questions.values():
             if isinstance(question, Text) and question.other_for:

@@ -37,7 +37,8 @@ def enter(contributor: Contributor, link: Link) -> None:
         link=link, defaults={"entered_at_page": contributor.work_pages}
     )
     contributor.link, contributor.page_limit = link, page_limit(visit, link)
-    contributor.save(update_fields=["link", "page_limit"])
+    contributor.last_exit = ""
+    contributor.save(update_fields=["link", "page_limit", "last_exit"])
 
 
 def page_limit(visit: Visit, link: Link) -> int | None:
@@ -92,7 +93,10 @@ def outcome_of(visit: Visit, contributor: Contributor) -> Outcome | None:
         return SHUT_OUT[Exit(contributor.stage)]
     if contributor.last_exit in RAN_OUT:
         return Outcome.COMPLETED if pages else Outcome.NO_WORK
-    return SHUT_OUT.get(Exit(contributor.last_exit)) if contributor.last_exit else None
+    # No fresh gold was left for another try.
+    if contributor.stage == Contributor.Stage.QUIZ and contributor.last_exit == Exit.FAILED_QUIZ:
+        return Outcome.FAILED_QUIZ
+    return None
 
 
 def ending_of(contributor: Contributor) -> Ending | None:
