@@ -1,16 +1,23 @@
-"""How many judgments each unit has and wants, and so whether its job is finished."""
+"""How many judgments each unit has and wants, and so whether its job is finished.
 
-from collections.abc import Iterable
+Under adaptive collection a unit that reaches its target awaits a decision, which an upper layer
+makes: to raise the target by one, or to stop. Dealing only ever sees targets.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 from django.db import connection
-from django.db.models import Count, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Greatest, Least
 from django.utils import timezone
 
 from annotation import audit
 from annotation.errors import Refusal
 from annotation.locking import locked
 from annotation.models import Job, Judgment, Unit, User
+from annotation.questionnaire.rules import Rules
 from annotation.work import deck
 
 
@@ -30,31 +37,116 @@ def settle(job: Job) -> None:
 
 def count_new_judgments(job: Job, unit_ids: list[int]) -> None:
     """Each of these units has just got one more trusted judgment."""
-    deck.count_and_reshuffle(unit_ids, awaits_decision=False)
+    adaptive = job.rules.adaptive
+    decide_below = adaptive.max_judgments if adaptive.is_on else 0
+    # SQL for the reason given in `deck`. A new place keeps neighbours from staying together.
+    # A late page goes past the target, and does not reopen a unit that has stopped.
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            """
+            UPDATE annotation_unit
+            SET trusted_count = trusted_count + 1, shuffle = %s,
+                awaits_decision = (
+                    trusted_count + 1 < %s AND NOT is_gold AND NOT has_own_target
+                    AND (awaits_decision OR trusted_count + 1 = target)
+                )
+            WHERE id = %s
+            """,
+            [(random.random(), decide_below, unit_id) for unit_id in unit_ids],
+        )
 
 
 def recount(job: Job, units: QuerySet[Unit]) -> None:
     """Count these units' trusted judgments afresh. Call this holding the job's lock."""
-    trusted = (
-        Judgment.objects.filter(unit=OuterRef("pk"), tainted=False, is_gold=False)
-        .values("unit")
-        .annotate(n=Count("pk"))
-        .values("n")
+    trusted = Coalesce(
+        Subquery(
+            Judgment.objects.filter(unit=OuterRef("pk"), tainted=False, is_gold=False)
+            .values("unit")
+            .annotate(n=Count("pk"))
+            .values("n")
+        ),
+        0,
     )
-    units.update(trusted_count=Coalesce(Subquery(trusted), 0))
+    if not job.rules.adaptive.is_on:
+        units.update(trusted_count=trusted)
+        return
+    # A decision rested on the judgments of its time, so other judgments need a new one.
+    units.exclude(trusted_count=trusted).update(trusted_count=trusted, awaits_decision=True)
+    job.units.filter(awaits_decision=True).exclude(_is_decidable(job.rules)).update(
+        awaits_decision=False
+    )
+
+
+def apply_rules(job: Job, old: Rules) -> None:
+    """Bring targets in line with rules that have just changed. Hold the job's lock."""
+    if _quota_rules(job.rules) != _quota_rules(old):
+        _follow_job(job.rules, job.units.filter(has_own_target=False))
 
 
 def set_unit_targets(
     job: Job, unit_ids: Iterable[int], target: int | None, by: User | None
 ) -> None:
-    """Give units a target of their own, or with None the job's again."""
+    """Give units a fixed target of their own, or with None the job's again."""
     if target is not None and target < 0:
         raise Refusal("A target cannot be negative.")
     with locked(job):
-        changed = job.units.filter(pk__in=unit_ids).update(
-            target=job.rules.judgments_per_unit if target is None else target,
-            has_own_target=target is not None,
-        )
+        units = job.units.filter(pk__in=unit_ids)
+        if target is None:
+            changed = units.update(has_own_target=False)
+            _follow_job(job.rules, units)
+        else:
+            changed = units.update(target=target, has_own_target=True, awaits_decision=False)
         wanted = "the job's" if target is None else target
         audit.record(job, by, f"Set the target of {changed} unit(s) to {wanted}")
         settle(job)
+
+
+def decide(job: Job, rules: Rules, extend: Mapping[int, int], stop: Mapping[int, int]) -> None:
+    """Ask for one more judgment on some waiting units, and make the labels of others final.
+
+    Both map a unit's id to the trusted count on which the decision rests. A decision is dropped
+    if that count or the `rules` have changed since; the unit then goes on waiting.
+    """
+    with locked(job):
+        if job.rules != rules:
+            return
+        waiting = job.units.filter(awaits_decision=True)
+        changed = 0
+        for count, ids in _by_count(stop).items():
+            changed += waiting.filter(pk__in=ids, trusted_count=count).update(awaits_decision=False)
+        for count, ids in _by_count(extend).items():
+            changed += waiting.filter(pk__in=ids, trusted_count=count).update(
+                awaits_decision=False, target=count + 1
+            )
+        if changed:
+            settle(job)
+
+
+def _by_count(counts: Mapping[int, int]) -> dict[int, list[int]]:
+    grouped = defaultdict(list)
+    for unit_id, count in counts.items():
+        grouped[count].append(unit_id)
+    return grouped
+
+
+def _quota_rules(rules: Rules) -> tuple[object, ...]:
+    return rules.judgments_per_unit, rules.adaptive.is_on and rules.adaptive
+
+
+def _is_decidable(rules: Rules) -> Q:
+    return Q(
+        is_gold=False,
+        has_own_target=False,
+        trusted_count__gte=F("target"),
+        trusted_count__lt=rules.adaptive.max_judgments,
+    )
+
+
+def _follow_job(rules: Rules, units: QuerySet[Unit]) -> None:
+    """Withdraw earlier decisions; whatever has its minimum is decided afresh."""
+    if not rules.adaptive.is_on:
+        units.update(target=rules.judgments_per_unit, awaits_decision=False)
+        return
+    collected = Least("trusted_count", rules.adaptive.max_judgments)
+    units.update(target=Greatest(collected, rules.judgments_per_unit), awaits_decision=False)
+    units.filter(_is_decidable(rules)).update(awaits_decision=True)
