@@ -1,15 +1,23 @@
 """A step of the questionnaire, arranged for the templates."""
 
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from string import ascii_lowercase
 
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 
 from annotation.models import Job
 from annotation.questionnaire.questions import ChoiceQuestion, Option, Question, Scale
 from annotation.questionnaire.spec import Step
+
+# Random, so that no wording of a question can contain it.
+ANY_KEY = secrets.token_hex(16)
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,7 @@ class Card:
     key: str
     image_url: str
     title: str
-    fields: list[Field]
+    questions: SafeString
 
 
 @dataclass(frozen=True)
@@ -54,18 +62,12 @@ def card(
     entered: Mapping[str, Sequence[str]],
     problems: Mapping[tuple[str, str], str],
 ) -> Card:
-    fields = []
-    for question, shortcuts in zip(step.questions, _shortcuts(step), strict=True):
-        values = entered.get(question.name, ())
-        choices = [
-            Choice(option, shortcuts.get(option.code, ""), option.code in values)
-            for option in getattr(question, "options", ())
-        ]
-        groups = [(name, list(group)) for name, group in groupby(choices, lambda c: c.option.group)]
-        problem = problems.get((key, question.name), "")
-        fields.append(Field(question, f"{key}-{question.name}", groups, " ".join(values), problem))
+    if entered or problems:
+        questions = _render_questions(step, key, entered, problems)
+    else:
+        questions = mark_safe(_blank_questions(step).replace(ANY_KEY, escape(key)))
     return Card(
-        key, image_url if step.shows_image else "", title if step.shows_title else "", fields
+        key, image_url if step.shows_image else "", title if step.shows_title else "", questions
     )
 
 
@@ -88,6 +90,31 @@ def guides(job: Job, example_url_name: str) -> list[Guide]:
             }
             found.append(Guide(question, [(o, urls.get(o.code, [])) for o in question.options]))
     return found
+
+
+@lru_cache(maxsize=64)
+def _blank_questions(step: Step) -> str:
+    """The same for every unit, and rendering it for each took a third of a page's time."""
+    return _render_questions(step, ANY_KEY, {}, {})
+
+
+def _render_questions(
+    step: Step,
+    key: str,
+    entered: Mapping[str, Sequence[str]],
+    problems: Mapping[tuple[str, str], str],
+) -> SafeString:
+    fields = []
+    for question, shortcuts in zip(step.questions, _shortcuts(step), strict=True):
+        values = entered.get(question.name, ())
+        choices = [
+            Choice(option, shortcuts.get(option.code, ""), option.code in values)
+            for option in getattr(question, "options", ())
+        ]
+        groups = [(name, list(group)) for name, group in groupby(choices, lambda c: c.option.group)]
+        problem = problems.get((key, question.name), "")
+        fields.append(Field(question, f"{key}-{question.name}", groups, " ".join(values), problem))
+    return render_to_string("work/questions.html", {"fields": fields})
 
 
 def _shortcuts(step: Step) -> Iterator[dict[str, str]]:

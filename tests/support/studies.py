@@ -55,6 +55,11 @@ def make_job(slug="study", preset="beauty", units=8, gold=20, launch=True, by=No
     return job
 
 
+def set_rules(job, **rules):
+    spec = job.spec.model_copy(update={"rules": job.rules.model_copy(update=rules)})
+    jobs.update_spec(job, spec, None)
+
+
 def enrol(job):
     contributor = joining.join(job.links.select_related("job").earliest("pk"))
     joining.finish_instructions(contributor)

@@ -1,0 +1,183 @@
+import gzip
+import re
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.contrib.staticfiles import finders
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from django.utils import timezone
+
+from annotation.models import Contributor, Judgment, Page, Person, User
+from tests.support.studies import NO_GOLD, RIGHT, WRONG, make_job
+from tests.support.visitors import Visitor, checked
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def visitor():
+    return Visitor(make_job(quiz_size=0))
+
+
+@pytest.fixture
+def art_visitor():
+    return Visitor(make_job(preset="art-emotions", quiz_size=0))
+
+
+def order_shown(html):
+    return re.findall(r'name="report" value="(\w+)"', html)
+
+
+def test_sending_a_page_again_changes_nothing_and_is_no_error(visitor):
+    form = visitor.form()
+    assert [visitor.post(form).status_code for _ in range(2)] == [302, 302]
+    assert (Judgment.objects.count(), visitor.contributor.gold_graded) == (5, 1)
+
+
+def test_a_missed_gold_shows_its_reason_and_the_first_answer_stands(visitor):
+    corrected = visitor.form(RIGHT)
+    feedback = visitor.send(WRONG)
+    assert "Sharp and well lit." in feedback
+    assert "4 Professional or 5 Exceptional" in feedback
+    visitor.post(corrected)
+    assert [judgment.answers for judgment in Judgment.objects.all()] == [{"beauty": 1}] * 5
+    assert visitor.contributor.trust == 0
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        (["99"], "“99” is not one of the options (1, 2, 3, 4, 5)."),
+        (["Professional"], "“Professional” is not one of the options"),
+        (["2", "5"], "Choose only one answer."),
+        ([], "This needs an answer.</p>"),
+    ],
+)
+def test_an_invalid_answer_is_refused_and_the_others_stay_on_the_page(visitor, values, message):
+    form = visitor.form()
+    bad, *good = (f"{slot.key}-beauty" for slot in visitor.slots)
+    response = visitor.post(form | {bad: values})
+    assert response.status_code == 422
+    assert message in response.text
+    assert checked(response.text) >= {(name, "4") for name in good}
+    assert not Judgment.objects.exists()
+
+
+def test_an_answer_for_a_unit_that_is_not_on_the_page_is_refused(visitor):
+    other = Visitor(visitor.job)
+    theirs = other.form()
+    response = visitor.post(visitor.form() | {f"{other.slots[0].key}-beauty": "3"})
+    assert "not on this page" in response.text
+    assert visitor.post(theirs).status_code == 400
+    assert not Judgment.objects.exists()
+
+
+def test_reloading_shows_the_same_page_in_the_same_order(visitor):
+    first = order_shown(visitor.look())
+    assert len(first) == 5
+    assert order_shown(visitor.look()) == first
+    assert Page.objects.count() == 1
+
+
+def test_a_page_sent_too_fast_keeps_its_answers_until_it_is_accepted():
+    visitor = Visitor(make_job(min_seconds_per_page=10, **NO_GOLD))
+    form = visitor.form()
+    assert "That was quick" in visitor.post(form).text
+    assert len(checked(visitor.look())) == 5
+    assert not Judgment.objects.exists()
+    with time_machine.travel(timezone.now() + timedelta(seconds=10)):
+        visitor.post(form)
+    assert Judgment.objects.count() == 5
+
+
+def test_nothing_in_the_page_tells_gold_from_other_units(visitor):
+    sections = re.findall(r"<section.*?</section>", visitor.look(), re.DOTALL)
+    alike, headers = set(), set()
+    for number, (section, slot) in enumerate(zip(sections, visitor.slots, strict=True), 1):
+        section = section.replace(slot.key, "KEY").replace(' fetchpriority="high"', "")
+        alike.add(section.replace(f"{number} / 5", "").replace(f"Picture {number}", ""))
+        image = visitor.client.get(reverse("slot-image", args=["study", slot.page.token, slot.key]))
+        assert image["Content-Type"] == "image/jpeg"
+        headers.add(tuple(sorted(image.items())))
+    assert (len(alike), len(headers)) == (1, 1)
+
+
+def test_each_step_reveals_only_its_own_part(art_visitor):
+    shown = []
+    for _ in range(3):
+        html = art_visitor.look()
+        shown.append((html.count("/image/"), len(re.findall(r"Title [ug]\d", html))))
+        assert not Judgment.objects.exists()
+        art_visitor.post(art_visitor.form())
+    assert shown == [(5, 0), (0, 5), (5, 5)]
+    assert [judgment.answers for judgment in Judgment.objects.all()] == [RIGHT_ART] * 5
+
+
+RIGHT_ART = {name: answer for name, answer in RIGHT.items() if name != "beauty"}
+
+
+def test_a_step_is_final_and_renews_the_lease(art_visitor):
+    changed = art_visitor.form(RIGHT | {"image_emotions": ["fear"]})
+    with time_machine.travel(timezone.now() + timedelta(minutes=20)):
+        art_visitor.post(art_visitor.form())
+        art_visitor.post(changed)
+        assert art_visitor.page.lease_until > timezone.now() + timedelta(minutes=29)
+    assert art_visitor.page.step == 1
+    assert list(art_visitor.page.answers.values()) == [{"image_emotions": ["happiness"]}] * 5
+
+
+def test_a_step_cannot_be_skipped(art_visitor):
+    response = art_visitor.post(art_visitor.form() | {"step": 2})
+    assert "Answer the earlier step first." in response.text
+    assert art_visitor.page.step == 0
+
+
+def test_neutral_excludes_the_emotions(art_visitor):
+    form = art_visitor.form(RIGHT | {"image_emotions": ["fear", "neutral"]})
+    assert "cannot be ticked together" in art_visitor.post(form).text
+
+
+def test_a_contributor_gets_only_the_images_of_their_own_pages(visitor, client):
+    visitor.look()
+    url = reverse("slot-image", args=["study", visitor.page.token, visitor.slots[0].key])
+    clients = [visitor.client, Visitor(visitor.job).client, client]
+    assert [each.get(url).status_code for each in clients] == [200, 404, 403]
+
+
+@pytest.mark.parametrize("preset", ["beauty", "art-emotions"])
+def test_a_preview_counts_nothing(client, preset):
+    job = make_job(preset=preset)
+    client.force_login(User.objects.create(username="owner", is_superuser=True))
+    url, screens = reverse("preview", args=[job.slug]), 0
+    while "preview" in url:
+        assert "Preview: nothing is stored" in client.get(url).text
+        url, screens = client.post(url, {"consent": "yes", "u0-beauty": "4"}).url, screens + 1
+    assert screens == 2 + len(job.spec.steps)
+    assert [model.objects.count() for model in (Person, Contributor, Page, Judgment)] == [0] * 4
+
+
+def test_queries_for_a_page_depend_on_neither_job_nor_page_nor_history():
+    counts = set()
+    for slug, units, per_page in (("small", 20, 3), ("large", 400, 12)):
+        visitor = Visitor(make_job(slug, units=units, units_per_page=per_page, quiz_size=0))
+        for _ in range(4):
+            form = visitor.form()
+            with CaptureQueriesContext(connection) as queries:
+                visitor.post(form)
+                visitor.look()
+            counts.add(len(queries))
+    assert len(counts) == 1
+    assert counts.pop() <= 28
+
+
+def test_the_page_needs_under_50_kb_of_css_and_javascript(art_visitor):
+    names = re.findall(r'(?:href|src)="/static/([^"?]+\.(?:css|js))', art_visitor.look())
+    assert len(names) == 3
+    sizes = []
+    for name in names:
+        with open(finders.find(name), "rb") as file:  # noqa: PTH123
+            sizes.append(len(gzip.compress(file.read())))
+    assert sum(sizes) < 50_000

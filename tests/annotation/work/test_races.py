@@ -1,0 +1,58 @@
+"""Real threads and connections. They prove most on PostgreSQL, which has many writers."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import connection
+
+from annotation.models import Contributor, Judgment
+from annotation.work import sending
+from annotation.work.dealing import deal
+from tests.support.studies import NO_GOLD, WRONG, enrol, entries, make_job, qualified, work
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def at_once(action, contributors):
+    """Each thread loads its contributor afresh, as a request does."""
+    start = Barrier(len(contributors))
+
+    def request(contributor):
+        try:
+            own = Contributor.objects.select_related("job").get(pk=contributor.pk)
+            start.wait()
+            return action(own)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(contributors)) as pool:
+        return list(pool.map(request, contributors))
+
+
+@pytest.mark.parametrize("rules", [{}, NO_GOLD], ids=["gold", "no gold"])
+def test_a_crowd_that_arrives_together_fills_quotas_exactly(rules):
+    job = make_job(units=20, **rules)
+    at_once(work, [enrol(job) for _ in range(16)])
+    judged = list(Judgment.objects.filter(is_gold=False).values_list("unit", "contributor"))
+    assert len(judged) == len(set(judged)) == 100
+    assert set(Counter(unit for unit, _ in judged).values()) == {5}
+
+
+def test_one_person_in_many_tabs_gets_one_page():
+    contributor = qualified(make_job(units=40))
+    assert len(set(at_once(deal, [contributor] * 6))) == 1
+    assert contributor.slots.filter(is_gold=False).count() == 4
+
+
+def test_a_page_sent_several_times_at_once_is_stored_and_graded_once():
+    job = make_job()
+    contributor = qualified(job)
+    page = deal(contributor)
+    filled = entries(job, page, WRONG)
+    at_once(lambda own: sending.send_step(own, page.token, 0, filled), [contributor] * 6)
+    contributor.refresh_from_db()
+    assert page.judgments.count() == 5
+    assert (contributor.gold_right, contributor.gold_graded, contributor.work_pages) == (8, 9, 1)
+    assert sum(job.units.values_list("trusted_count", flat=True)) == 4
