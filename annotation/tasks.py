@@ -1,5 +1,6 @@
 from celery import shared_task
 
+import annotation.console.runs
 import annotation.intake.runs  # noqa: F401
 from annotation import background
 
