@@ -1,0 +1,119 @@
+"""A report as data. The page, the HTML file and the JSON are three views of this one document."""
+
+import math
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from analysis.stats.measures import NO_ANSWERS, Measure
+
+FORMAT = 1
+
+
+def _plain(cell: Any) -> Any:
+    if hasattr(cell, "item"):
+        cell = cell.item()
+    return NO_ANSWERS if isinstance(cell, float) and not math.isfinite(cell) else cell
+
+
+# NumPy's numbers are accepted. A missing one becomes "undefined: no answers", never NaN.
+Cell = Annotated[int | float | str | Measure, BeforeValidator(_plain)]
+Rows = list[list[Cell]]
+
+
+class Column(BaseModel):
+    label: str
+    # Decimal places shown. A whole number in a cell is always shown as a count.
+    digits: int = 2
+    # Whether the cells' colour follows their size.
+    shaded: bool = False
+
+
+class Table(BaseModel):
+    kind: Literal["table"] = "table"
+    id: str
+    title: str
+    note: str = ""
+    columns: list[Column]
+    # How many leading cells name a row.
+    headers: int = 1
+    rows: Rows
+    # The same rows for each group of units, and what the groups are.
+    split_by: str = ""
+    groups: dict[str, Rows] = {}
+
+
+class Series(BaseModel):
+    label: str
+    values: list[float | None]
+    low: list[float | None] = []
+    high: list[float | None] = []
+
+
+class Figure(BaseModel):
+    """Each series has a value for each `x`: names for bars, dots and heat maps, else numbers."""
+
+    kind: Literal["figure"] = "figure"
+    id: str
+    title: str
+    note: str = ""
+    chart: Literal["bars", "stacked", "dots", "lines", "heatmap"]
+    x: list[str] | list[float]
+    series: list[Series]
+    x_label: str = ""
+    y_label: str = ""
+    value_label: str = ""
+    log_x: bool = False
+    log_y: bool = False
+    # The value at the middle of a heat map's colours, where low and high mean opposite things.
+    centre: float | None = None
+
+
+class Fact(BaseModel):
+    label: str
+    value: Cell
+    digits: int = 2
+    remark: str = ""
+
+
+class Facts(BaseModel):
+    kind: Literal["facts"] = "facts"
+    facts: list[Fact]
+
+
+class Paragraph(BaseModel):
+    kind: Literal["paragraph"] = "paragraph"
+    text: str
+    tone: Literal["plain", "finding", "caution", "quotable"] = "plain"
+
+
+Block = Annotated[Table | Figure | Facts | Paragraph, Field(discriminator="kind")]
+
+
+class Section(BaseModel):
+    id: str
+    title: str
+    intro: str = ""
+    blocks: list[Block]
+
+
+class Report(BaseModel):
+    format: int = FORMAT
+    job: str
+    title: str
+    revision: int
+    made_at: datetime
+    simulated: bool
+    # The split of this report, and every split that the job offers, by key with its name.
+    split: str
+    splits: dict[str, str]
+    sections: list[Section]
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {b.id: b for s in self.sections for b in s.blocks if isinstance(b, Table)}
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        return {b.id: b for s in self.sections for b in s.blocks if isinstance(b, Figure)}

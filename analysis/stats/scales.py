@@ -1,0 +1,45 @@
+"""Scores on a scale: a table with the columns `item` and `answer`, a number."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from analysis.stats.labels import cross_count, place_items
+
+CONFIDENCE = 0.95
+
+
+def summarise_scores(
+    answers: pd.DataFrame, grades: Sequence[int], items: pd.Index | None = None
+) -> pd.DataFrame:
+    """For each item: n, mean, sd, and low and high, Student's 95% interval of the mean cut to the
+    scale's range. The mean needs one answer and the rest two; otherwise they are missing."""
+    from scipy.special import stdtrit  # A web process should not pay for SciPy at start-up.
+
+    items, places = place_items(answers, items)
+    scores = answers["answer"].to_numpy(float)
+    n = np.bincount(places, minlength=len(items))
+    mean = np.bincount(places, scores, len(items)) / np.where(n > 0, n, np.nan)
+    squares = np.bincount(places, (scores - mean[places]) ** 2, len(items))
+    sd = np.sqrt(squares / np.where(n > 1, n - 1, np.nan))
+    sizes, size_of_item = np.unique(np.maximum(n, 2), return_inverse=True)
+    margin = sd * (stdtrit(sizes - 1, (1 + CONFIDENCE) / 2) / np.sqrt(sizes))[size_of_item]
+    low, high = np.maximum(mean - margin, min(grades)), np.minimum(mean + margin, max(grades))
+    return pd.DataFrame({"n": n, "mean": mean, "sd": sd, "low": low, "high": high}, items)
+
+
+def count_grades(
+    answers: pd.DataFrame, grades: Sequence[int], items: pd.Index | None = None
+) -> pd.DataFrame:
+    """How often each item got each grade. An imported decimal counts as the nearest grade."""
+    items, places = place_items(answers, items)
+    ordered = np.sort(grades)
+    columns = nearest_grade(answers["answer"].to_numpy(float), ordered)
+    counts = cross_count(places, columns, len(items), len(ordered))
+    return pd.DataFrame(counts, items, [str(grade) for grade in ordered])
+
+
+def nearest_grade(scores: np.ndarray, ordered_grades: np.ndarray) -> np.ndarray:
+    """Positions in `ordered_grades`. Half rounds up."""
+    return np.searchsorted((ordered_grades[:-1] + ordered_grades[1:]) / 2, scores, side="right")
