@@ -1,14 +1,14 @@
 """Absolute links, for messages that are read outside the browser."""
 
 from pathlib import Path
-from urllib.parse import urljoin
 
 from django.conf import settings
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 
 
 def absolute(url_name: str, *args: object) -> str:
-    return urljoin(site_address(), reverse(url_name, args=args))
+    # The site's address ends in the sub-path, which reverse() knows only in some threads.
+    return f"{site_address()}/{reverse(url_name, args=args).removeprefix(get_script_prefix())}"
 
 
 def site_address() -> str:

@@ -20,7 +20,8 @@ def serve(host: str, port: int, announce: Callable[[], None]) -> None:
     try:
         server = waitress.create_server(
             get_wsgi_application(), host=host, port=port, threads=4, connection_limit=900,
-            asyncore_use_poll=True, ident="",
+            asyncore_use_poll=True, ident="", clear_untrusted_proxy_headers=False,
+            max_request_body_size=settings.MAX_UPLOAD_BYTES + 2**20,
         )  # fmt: skip
     except (OSError, ValueError) as error:
         raise Refusal(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from error

@@ -1,6 +1,5 @@
 """Settings, all taken from BEHOLDER_* environment variables. docs/settings.md lists them."""
 
-import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,24 +7,56 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from beholder import datadir
+from beholder import environment as env
 from beholder.api_settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 
 DATA_DIR = datadir.locate()
-PUBLIC_URL = os.environ.get("BEHOLDER_URL", "").rstrip("/")
-REDIS_URL = os.environ.get("BEHOLDER_REDIS_URL", "")
+REDIS_URL = env.read("BEHOLDER_REDIS_URL", str, "")
 
 # A wheel carries templates and static files inside the package; a checkout, beside it.
 PACKAGE_DIR = Path(__file__).resolve().parent
 ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
 DEBUG = False
-SECRET_KEY = os.environ.get("BEHOLDER_SECRET_KEY") or datadir.secret_key(DATA_DIR)
+SECRET_KEY = env.read("BEHOLDER_SECRET_KEY", str, "") or datadir.secret_key(DATA_DIR)
+
+# The public address, and the proxy in front of it.
+PUBLIC_URL = env.read("BEHOLDER_URL", env.site_url, "")
+public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-if PUBLIC_URL:
-    public = urlsplit(PUBLIC_URL)
-    ALLOWED_HOSTS.append(public.hostname or "")
-    CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
+if public.hostname:
+    ALLOWED_HOSTS.append(f"[{public.hostname}]" if ":" in public.hostname else public.hostname)
+FORCE_SCRIPT_NAME = public.path or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = public.path or "/"
+if public.path:
+    # Another Django site on the same host would send its cookies here too.
+    SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "beholder_session", "beholder_csrf"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = public.scheme == "https"
+SECURE_HSTS_SECONDS = 7 * 24 * 3600
+# HSTS for subdomains, and preloading, would bind sites that are not ours.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+TRUSTED_PROXIES = env.read("BEHOLDER_TRUSTED_PROXIES", env.networks, env.networks("127.0.0.1 ::1"))
+COUNTRY_HEADER = env.read("BEHOLDER_COUNTRY_HEADER", str, "")
+GEOIP_FILE = env.read("BEHOLDER_GEOIP_FILE", env.existing_file, "")
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+
+# Limits.
+MAX_UPLOAD_BYTES = env.read("BEHOLDER_MAX_UPLOAD_MB", env.count, 2048) * 2**20
+MAX_VISITOR_BYTES = 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FILES = env.read("BEHOLDER_MAX_UPLOAD_FILES", env.count, 1000)
+# A page may hold 50 units with every option of several questions ticked.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+JOINS_PER_HOUR = env.read("BEHOLDER_JOINS_PER_HOUR", env.count, 600)
+ALLOW_PRIVATE_DOWNLOADS = env.read("BEHOLDER_ALLOW_PRIVATE_DOWNLOADS", env.flag, False)
+
+# Pretrained models of the deep scorer: a name on the model hub or a folder. Empty means off.
+IMAGE_MODEL = env.read("BEHOLDER_IMAGE_MODEL", env.model, "facebook/dinov2-small")
+TEXT_MODEL = env.read("BEHOLDER_TEXT_MODEL", env.model, "sentence-transformers/all-MiniLM-L6-v2")
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -44,8 +75,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "beholder.proxy.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "beholder.security.PolicyMiddleware",
+    "beholder.assets.StaticMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -73,7 +106,7 @@ TEMPLATES = [
 ]
 
 DATABASES: dict[str, Any]
-if database_url := os.environ.get("BEHOLDER_DATABASE_URL"):
+if database_url := env.read("BEHOLDER_DATABASE_URL", str, ""):
     DATABASES = {
         "default": dj_database_url.parse(database_url, conn_max_age=600, conn_health_checks=True)
     }
@@ -101,14 +134,12 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "jobs"
 CSRF_FAILURE_VIEW = "beholder.errors.csrf_failure"
-# A page may hold 50 units with every option of several questions ticked.
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"
 USE_TZ = True
 
-STATIC_URL = "static/"
+STATIC_URL = f"{public.path}/static/"
 STATICFILES_DIRS = [ASSET_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "media"
@@ -117,15 +148,16 @@ STORAGES: dict[str, Any] = {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
         "OPTIONS": {"allow_overwrite": True},
     },
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    "staticfiles": {"BACKEND": "beholder.assets.FingerprintedStorage"},
 }
 
+LOG_LEVEL = env.read("BEHOLDER_LOG_LEVEL", env.log_level, "WARNING")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": os.environ.get("BEHOLDER_LOG_LEVEL", "WARNING")},
+    "root": {"handlers": ["stderr"], "level": LOG_LEVEL},
     "loggers": {
         # Refused requests and short queues are normal under a crowd.
         "django.request": {"level": "ERROR"},

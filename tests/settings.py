@@ -25,3 +25,6 @@ DATABASES["default"]["TEST"] = {
 }
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+IMAGE_MODEL = TEXT_MODEL = ""
+# Look a static file up when it is asked for, instead of listing them all for every test client.
+WHITENOISE_AUTOREFRESH = True

@@ -1,6 +1,9 @@
 import os
+import warnings
 from argparse import ArgumentParser
 from typing import Any
+
+from celery.exceptions import SecurityWarning
 
 from annotation import background
 from annotation.management.base import BeholderCommand
@@ -17,8 +20,9 @@ class Command(BeholderCommand):
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
         exit_with_parent()
         if hasattr(os, "nice"):
-            os.nice(5)  # On a shared machine, contributors' pages come first.
+            os.nice(10)  # On a shared machine, contributors' pages come first.
         os.environ.setdefault("C_FORCE_ROOT", "1")  # Celery's concern is pickle; we send JSON.
+        warnings.filterwarnings("ignore", category=SecurityWarning)
         app.Worker(
             hostname=f"{queue}@%h",
             queues=[queue],

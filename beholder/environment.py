@@ -1,0 +1,74 @@
+"""Reading BEHOLDER_* variables, with a message that names the one that is wrong."""
+
+import os
+import re
+from collections.abc import Callable
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+T = TypeVar("T")
+Network = IPv4Network | IPv6Network
+
+YES, NO = {"1", "true", "yes", "on"}, {"0", "false", "no", "off"}
+LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
+
+
+def read(name: str, parse: Callable[[str], T], default: T) -> T:
+    """An empty variable counts as unset, as Compose passes on those that nobody set."""
+    text = os.environ.get(name, "").strip()
+    try:
+        return parse(text) if text else default
+    except ValueError as error:
+        # The value stays out of the message: some hold a password.
+        raise ImproperlyConfigured(f"{name} is not valid: {error}.") from None
+
+
+def flag(text: str) -> bool:
+    if text.lower() not in YES | NO:
+        raise ValueError("write yes or no")
+    return text.lower() in YES
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ValueError("write a whole number above 0")
+    return int(text)
+
+
+def networks(text: str) -> list[Network]:
+    if text.lower() == "none":
+        return []
+    return [ip_network(part, strict=False) for part in text.replace(",", " ").split()]
+
+
+def existing_file(text: str) -> str:
+    path = Path(text).expanduser().resolve()
+    if not path.is_file():
+        raise ValueError(f"there is no file {path}")
+    return str(path)
+
+
+def model(text: str) -> str:
+    return "" if text.lower() in NO else text
+
+
+def log_level(text: str) -> str:
+    if text.upper() not in LOG_LEVELS:
+        raise ValueError(f"write one of {', '.join(LOG_LEVELS)}")
+    return text.upper()
+
+
+def site_url(text: str) -> str:
+    """The address as a browser writes it in the Origin header, followed by its path."""
+    url = urlsplit(text)
+    if url.scheme not in ("http", "https") or not url.hostname:
+        raise ValueError("write a whole address, such as https://study.example.org")
+    if url.username or url.query or url.fragment or not re.fullmatch(r"[\w./~-]*", url.path, re.A):
+        raise ValueError("after the host, write only a path of letters, digits and . _ ~ - /")
+    host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname.encode("idna").decode()
+    port = "" if url.port in (None, 443 if url.scheme == "https" else 80) else f":{url.port}"
+    return f"{url.scheme}://{host}{port}{url.path.rstrip('/')}"
