@@ -1,12 +1,14 @@
 """A job's rows as pandas tables: the one way from the database into the statistics."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 import pandas as pd
-from django.db.models import QuerySet
+from django.db import connection
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotation.models import Job
 from annotation.questionnaire.spec import Spec
@@ -52,16 +54,23 @@ def load_study(job: Job) -> Study:
     judgments, answers = _load_judgments(job)
     # Units come second, so that every judgment's unit is among them.
     units, columns = load_units(job)
-    dealt_as_work = judgments["unit"][~judgments["is_gold"]]
+    mark_provisional(job, units, judgments["unit"][~judgments["is_gold"]])
+    return Study(job.spec, job.revision, units, columns, judgments, answers)
+
+
+def mark_provisional(job: Job, units: pd.DataFrame, dealt_as_work: pd.Series) -> None:
+    """Give `units` a trusted count and `provisional`, from each trusted judgment's unit id."""
     units["trusted_count"] = dealt_as_work.value_counts().reindex(units.index, fill_value=0)
     wanting = (units["trusted_count"] < units["target"]) | units.pop("awaits_decision")
+    if job.launched_at is None:
+        # Nobody is collecting, so a unit with imported judgments has all that it will get.
+        wanting &= units["trusted_count"] == 0
     units["provisional"] = wanting & ~units["is_gold"]
-    return Study(job.spec, job.revision, units, columns, judgments, answers)
 
 
 def load_units(job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
     fields = ["id", "key", "source", "title", "picture", "is_gold", "target", "awaits_decision"]
-    units, columns = _read(job.units.order_by("pk"), fields, "columns", job.unit_columns)
+    units, columns = read_rows(job.units.order_by("pk"), fields, "columns", job.unit_columns)
     types = {"id": "int64", "is_gold": bool, "awaits_decision": bool, "target": "int64"}
     units = units.astype(types).set_index("id")
     return units, columns.set_axis(units.index).fillna("").astype(str)
@@ -71,21 +80,33 @@ def _load_judgments(job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
     # Ids rise with time for work dealt here, and importers insert in the order of their file.
     trusted = job.judgments.filter(tainted=False).order_by("pk")
     questions = job.spec.questions
-    judgments, answers = _read(trusted, ["unit", "contributor", "is_gold"], "answers", [*questions])
+    judgments, answers = read_rows(
+        trusted, ["unit", "contributor", "is_gold"], "answers", [*questions]
+    )
     scales = {name: float for name, question in questions.items() if question.kind == "scale"}
     types = {"unit": "int64", "contributor": "Int64", "is_gold": bool}
     return judgments.astype(types), answers.astype(scales)
 
 
-def _read(
+def read_rows(
     rows: QuerySet[Any], fields: list[str], json_field: str, keys: list[str]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Two aligned tables: `fields`, and the `keys` of a JSON field. Read in chunks for memory."""
-    stream = rows.values_list(*fields, json_field).iterator(chunk_size=CHUNK)
-    plain: list[pd.DataFrame] = []
-    unpacked: list[pd.DataFrame] = []
-    while (chunk := list(islice(stream, CHUNK))) or not plain:
-        plain.append(pd.DataFrame([row[:-1] for row in chunk], columns=fields))
-        cells = {key: [row[-1].get(key) for row in chunk] for key in keys}
-        unpacked.append(pd.DataFrame(cells, index=range(len(chunk)), dtype=object))
-    return pd.concat(plain, ignore_index=True), pd.concat(unpacked, ignore_index=True)
+    """Two aligned tables: `fields` as the database driver gives them, and a JSON field's `keys`.
+
+    A job has few distinct answers, so each is decoded once and shared by the rows that have it.
+    """
+    query = rows.values_list(*fields, Cast(json_field, TextField())).query
+    chunks = []
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(*query.sql_with_params())
+        while (fetched := cursor.fetchmany(CHUNK)) or not chunks:
+            plain = pd.DataFrame(fetched, columns=[*fields, json_field])
+            places, texts = pd.factorize(plain.pop(json_field))
+            decoded = json.loads(f"[{','.join(texts.tolist())}]")
+            cells = {key: [found.get(key) for found in decoded] for key in keys}
+            unpacked = pd.DataFrame(cells, range(len(decoded)), dtype=object)
+            chunks.append((plain, unpacked.take(places)))
+    return (
+        pd.concat([plain for plain, _ in chunks], ignore_index=True),
+        pd.concat([unpacked for _, unpacked in chunks], ignore_index=True),
+    )

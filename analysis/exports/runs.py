@@ -1,0 +1,2 @@
+import analysis.exports.crowdflower
+import analysis.exports.tables  # noqa: F401

@@ -27,6 +27,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("format", models.CharField(max_length=40)),
+                ("judgments", models.BigIntegerField(default=0)),
+                ("digest", models.CharField(max_length=64)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Prior",
             fields=[
                 (
@@ -38,6 +53,37 @@ class Migration(migrations.Migration):
                 ("question", models.CharField(max_length=60)),
                 ("version", models.PositiveSmallIntegerField()),
                 ("predictions", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Results",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("revision", models.BigIntegerField()),
+                ("file", models.CharField(max_length=200)),
+                ("previous_file", models.CharField(blank=True, max_length=200)),
+                ("headlines", models.JSONField(default=list)),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredReport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("split", models.TextField(blank=True)),
+                ("revision", models.BigIntegerField()),
+                ("format", models.PositiveSmallIntegerField()),
+                ("document", models.TextField()),
             ],
         ),
     ]

@@ -21,11 +21,38 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="import",
+            name="job",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="imports",
+                to="annotation.job",
+            ),
+        ),
+        migrations.AddField(
             model_name="prior",
             name="job",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="priors",
+                to="annotation.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="results",
+            name="job",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="results",
+                to="annotation.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="storedreport",
+            name="job",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="reports",
                 to="annotation.job",
             ),
         ),
@@ -36,5 +63,11 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="prior",
             constraint=models.UniqueConstraint(fields=("job", "question"), name="one_prior"),
+        ),
+        migrations.AddConstraint(
+            model_name="storedreport",
+            constraint=models.UniqueConstraint(
+                fields=("job", "split"), name="one_report_per_split"
+            ),
         ),
     ]

@@ -1,3 +1,3 @@
-from analysis.models import estimates, exports, results
+from analysis.models import estimates, imports, results
 
-__all__ = ["estimates", "exports", "results"]
+__all__ = ["estimates", "imports", "results"]

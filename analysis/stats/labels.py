@@ -107,6 +107,26 @@ def majority_vote(answers: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"answer": winners.mask(tied), "tied": tied})
 
 
+def weighted_choice(answers: pd.DataFrame, options: Sequence[str], items: pd.Index) -> pd.DataFrame:
+    """Each item's `answer` with most `weight` behind it, and its `share` of the item's weight.
+
+    As on CrowdFlower, a row with a missing answer weighs too, and the alphabetically last option
+    wins a tie.
+    """
+    ordered = sorted(options, reverse=True)
+    items, places = place_items(answers, items)
+    weights, given = answers["weight"].to_numpy(float), answers["answer"].notna().to_numpy()
+    rows, columns = np.nonzero(tick_matrix(answers["answer"][given], ordered))
+    cells = places[given][rows] * len(ordered) + columns
+    sums = np.bincount(cells, weights[given][rows], len(items) * len(ordered))
+    sums = sums.reshape(len(items), len(ordered))
+    # Rounded, so that the order of a sum cannot break a tie.
+    best, top = sums.round(9).argmax(axis=1), sums.max(axis=1)
+    total = np.where(top > 0, np.bincount(places, weights, len(items)), np.nan)
+    answer = np.where(top > 0, np.array(ordered)[best], "")
+    return pd.DataFrame({"answer": answer, "share": top / total}, items)
+
+
 def derive_label(
     answers: pd.DataFrame,
     options: Sequence[str],

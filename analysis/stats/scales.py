@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.stats.labels import cross_count, place_items
 
 CONFIDENCE = 0.95
+NEARLY_ALL = 0.95
 
 
 def summarise_scores(
@@ -43,3 +44,9 @@ def count_grades(
 def nearest_grade(scores: np.ndarray, ordered_grades: np.ndarray) -> np.ndarray:
     """Positions in `ordered_grades`. Half rounds up."""
     return np.searchsorted((ordered_grades[:-1] + ordered_grades[1:]) / 2, scores, side="right")
+
+
+def usual_count(counts: Sequence[int] | np.ndarray) -> int:
+    """The largest number of answers that nearly all answered items have."""
+    answered = np.sort([count for count in counts if count > 0])[::-1]
+    return int(answered[int(np.ceil(NEARLY_ALL * len(answered))) - 1]) if len(answered) else 0

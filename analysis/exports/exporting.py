@@ -1,0 +1,42 @@
+import tempfile
+from pathlib import Path
+
+from analysis.exports.formats import Format, Options, Written, find_format
+from annotation.background import Progress, no_progress
+from annotation.errors import Refusal
+from annotation.models import Job
+
+
+def check_export(job: Job, name: str, extension: str, options: Options) -> Format:
+    """The format, if this job can be written in it as asked."""
+    format = find_format(name)
+    if extension not in format.extensions:
+        raise Refusal(
+            f"The name of a {name} export ends in {', '.join(format.extensions)}; "
+            f"not in {extension or 'nothing'}."
+        )
+    if misfit := format.misfit(job.spec):
+        raise Refusal(f"{job} cannot be exported as {name}: {misfit}.")
+    if options.group_by and options.group_by not in job.unit_columns:
+        known = ", ".join(job.unit_columns) or "none"
+        raise Refusal(f"The units have no column {options.group_by}. Their columns: {known}.")
+    return format
+
+
+def export(
+    job: Job,
+    name: str,
+    path: Path,
+    options: Options | None = None,
+    progress: Progress = no_progress,
+) -> Written:
+    """Write the job as it is now. An older file at `path` stays until the new one is whole."""
+    options = options or Options()
+    job.refresh_from_db()
+    format = check_export(job, name, path.suffix.lower(), options)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
+        unfinished = Path(folder) / path.name
+        written = format.write(job, options, unfinished, progress)
+        unfinished.replace(path)
+    return written

@@ -1,0 +1,101 @@
+"""The export formats. Register one with `@table_format` in a module that `tasks.py` imports."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+from django.utils.module_loading import autodiscover_modules
+
+from analysis.exports.writers import WRITERS, write_table
+from annotation.background import Progress
+from annotation.errors import Refusal
+from annotation.models import Job
+from annotation.questionnaire.spec import Spec
+
+
+@dataclass(frozen=True)
+class Options:
+    threshold: float | None = None
+    # The rest are for a dataset.
+    images: bool = False
+    seed: int = 0
+    group_by: str = ""
+    licence: str = ""
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not 0 < self.threshold <= 1:
+            raise Refusal(
+                f"A threshold is a share above 0 and at most 1, like 0.4, not {self.threshold:g}."
+            )
+
+
+@dataclass(frozen=True)
+class Written:
+    rows: int
+    notes: list[str] = field(default_factory=list)
+
+
+Build = Callable[[Job, Options], pd.DataFrame]
+
+
+def fits_any(spec: Spec) -> str:
+    return ""
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    description: str
+    write: Callable[[Job, Options, Path, Progress], Written]
+    # The first is the usual one.
+    extensions: tuple[str, ...] = tuple(WRITERS)
+    admin_only: bool = False
+    takes_threshold: bool = False
+    # Why a questionnaire cannot be written in this format; empty if it can.
+    misfit: Callable[[Spec], str] = fits_any
+
+
+FORMATS: dict[str, Format] = {}
+
+
+def table_format(
+    name: str,
+    title: str,
+    description: str,
+    admin_only: bool = False,
+    takes_threshold: bool = False,
+    misfit: Callable[[Spec], str] = fits_any,
+    release: bool = False,
+) -> Callable[[Build], Build]:
+    """Register a function that returns a table. It may leave `notes` in the table's `attrs`.
+
+    A `release` follows a paper's files, which are TSV without quoting.
+    """
+
+    def register(build: Build) -> Build:
+        def write(job: Job, options: Options, path: Path, progress: Progress) -> Written:
+            table = build(job, options)
+            notes = table.attrs.pop("notes", [])
+            write_table(table, path, progress, quoted=not release)
+            return Written(len(table), notes)
+
+        extensions = tuple(dict.fromkeys([".tsv" if release else ".csv", *WRITERS]))
+        FORMATS[name] = Format(
+            name, title, description, write, extensions, admin_only, takes_threshold, misfit
+        )
+        return build
+
+    return register
+
+
+def all_formats() -> dict[str, Format]:
+    autodiscover_modules("tasks")
+    return dict(sorted(FORMATS.items()))
+
+
+def find_format(name: str) -> Format:
+    if name not in (formats := all_formats()):
+        raise Refusal(f"There is no export format {name}. Formats: {', '.join(formats)}.")
+    return formats[name]

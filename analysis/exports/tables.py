@@ -1,0 +1,110 @@
+"""Our own tables: `aggregated` and `judgments`."""
+
+from collections.abc import Collection, Sequence
+
+import pandas as pd
+
+from analysis.aggregation import UnitResults, aggregate_units
+from analysis.exports.formats import Options, table_format
+from analysis.frames import load_study, load_units, read_rows
+from analysis.imports.table import ABOUT_JUDGMENT, UNIT_PREFIX
+from analysis.stats.labels import AG_THRESHOLDS
+from annotation.models import Job
+from annotation.questionnaire.questions import Multi, Scale
+from annotation.questionnaire.spec import Spec
+
+
+@table_format(
+    "aggregated",
+    "Results",
+    "A row for each unit: means with intervals, vote shares and labels.",
+    takes_threshold=True,
+)
+def aggregated(job: Job, options: Options) -> pd.DataFrame:
+    return unit_table(aggregate_units(load_study(job)), thresholds_with(options.threshold))
+
+
+@table_format(
+    "judgments",
+    "Judgments",
+    "Every answer, with timing, trust, and gold and tainted flags. It imports back as a table.",
+)
+def judgments(job: Job, options: Options) -> pd.DataFrame:
+    facts, answers = load_every_judgment(job)
+    units, columns = load_units(job)
+    described = pd.concat([unit_names(units).drop(columns="id"), columns], axis=1)
+    described = described.loc[:, (described != "").any()].add_prefix(UNIT_PREFIX)
+    facts["item"] = facts["unit"].map(units["key"])
+    return pd.concat(
+        [
+            judgment_table(job.spec, facts, answers),
+            described.loc[facts["unit"]].set_axis(facts.index),
+        ],
+        axis=1,
+    )
+
+
+def thresholds_with(threshold: float | None) -> list[float]:
+    return sorted({*AG_THRESHOLDS, threshold or AG_THRESHOLDS[0]})
+
+
+def unit_table(results: UnitResults, thresholds: Sequence[float]) -> pd.DataFrame:
+    units = results.units
+    state = {"is_gold": "gold", "provisional": "provisional", "trusted_count": "judgments"}
+    names, counts = unit_names(units), units[[*state]].rename(columns=state)
+    figures = results.table(thresholds)
+    own = set_apart(results.columns, {*names, *counts, *figures})
+    return pd.concat([names, own, counts, figures], axis=1)
+
+
+def unit_names(units: pd.DataFrame) -> pd.DataFrame:
+    return units[["key", "source", "title"]].set_axis(["id", "image", "title"], axis=1)
+
+
+def set_apart(columns: pd.DataFrame, taken: Collection[str]) -> pd.DataFrame:
+    """The units' own columns, with `orig_` before a name that the export uses itself."""
+    names = []
+    for name in columns.columns:
+        free = name
+        while free in taken or (free != name and free in columns.columns) or free in names:
+            free = f"orig_{free}"
+        names.append(free)
+    return columns.set_axis(names, axis=1)
+
+
+def judgment_table(spec: Spec, facts: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    about = facts[[*ABOUT_JUDGMENT]].rename(columns={name: f"_{name}" for name in spec.questions})
+    return pd.concat([about, answer_cells(spec, answers, "|")], axis=1)
+
+
+def load_every_judgment(job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Tainted ones too, oldest first: what is known of each, and its answers."""
+    flags = {"is_gold": bool, "is_quiz": bool, "tainted": bool, "forgiven": bool}
+    types = {**flags, "id": "int64", "unit": "int64", "contributor": "Int64", "missed": "boolean"}
+    times = ["started_at", "created_at"]
+    facts, answers = read_rows(
+        job.judgments.order_by("pk"), [*types, *times], "answers", [*job.spec.questions]
+    )
+    facts = facts.astype(types).rename(columns={"is_gold": "gold", "is_quiz": "quiz"})
+    for time in times:
+        facts[time] = pd.to_datetime(facts[time], utc=True)
+    people = pd.DataFrame(
+        job.contributors.values_list("pk", "pseudonym", "trust", "channel", "country"),
+        columns=["contributor", "worker", "trust", "channel", "country"],
+    ).astype({"contributor": "Int64", "trust": float})
+    facts = facts.merge(people, how="left", on="contributor")
+    return facts.fillna({"worker": "", "channel": "", "country": ""}), answers
+
+
+def answer_cells(spec: Spec, answers: pd.DataFrame, separator: str) -> pd.DataFrame:
+    """Scores as numbers and everything else as text, with `separator` between ticks."""
+    cells = {}
+    for name, question in spec.questions.items():
+        if isinstance(question, Scale):
+            scores = answers[name].astype(float)
+            cells[name] = scores if (scores.dropna() % 1).any() else scores.astype("Int64")
+        elif isinstance(question, Multi):
+            cells[name] = answers[name].map(separator.join, na_action="ignore").astype("string")
+        else:
+            cells[name] = answers[name].astype("string")
+    return pd.DataFrame(cells, answers.index)

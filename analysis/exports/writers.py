@@ -1,0 +1,127 @@
+"""Tables as CSV, TSV, JSON Lines, Parquet and xlsx. Users' text stays text in each."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
+
+from annotation.background import Progress, no_progress
+from annotation.errors import Refusal
+from annotation.intake.formulas import guard
+
+CHUNK = 20_000
+SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL = 1_048_575, 16_384, 32_767
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
+_BREAK = re.compile(r"[\t\r\n]+")
+
+
+def write_table(
+    table: pd.DataFrame, path: Path, progress: Progress = no_progress, quoted: bool = True
+) -> None:
+    """The path's extension picks the type. Without `quoted`, a TSV's breaks become spaces."""
+    extension = path.suffix.lower()
+    writer = _bare_tsv if extension == ".tsv" and not quoted else WRITERS[extension]
+    writer(table, path, progress)
+
+
+def _delimited(separator: str, table: pd.DataFrame, path: Path, progress: Progress) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter=separator)
+        writer.writerow(map(guard, table.columns))
+        writer.writerows(_rows(table, _as_text, progress))
+
+
+def _bare_tsv(table: pd.DataFrame, path: Path, progress: Progress) -> None:
+    def on_one_line(column: pd.Series) -> list[str]:
+        return _each_distinct(pd.Series(_as_text(column)), partial(_BREAK.sub, " "), "")
+
+    with path.open("w", encoding="utf-8", newline="\r\n") as file:
+        print(*on_one_line(table.columns.to_series()), sep="\t", file=file)
+        file.writelines("\t".join(row) + "\n" for row in _rows(table, on_one_line, progress))
+
+
+def _json_lines(table: pd.DataFrame, path: Path, progress: Progress) -> None:
+    names, encode = list(table.columns), json.JSONEncoder(ensure_ascii=False, default=str).encode
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        for row in _rows(table, _as_values, progress):
+            file.write(encode(dict(zip(names, row, strict=True))) + "\n")
+
+
+def _parquet(table: pd.DataFrame, path: Path, progress: Progress) -> None:
+    table.to_parquet(path, index=False)
+
+
+def _workbook(table: pd.DataFrame, path: Path, progress: Progress) -> None:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    if len(table) > SHEET_ROWS or len(table.columns) > SHEET_COLUMNS:
+        raise Refusal(
+            f"{len(table):,} rows of {len(table.columns):,} columns do not fit in a workbook. "
+            "Export to CSV or Parquet."
+        )
+    for name, column in table.select_dtypes(["object", "string"]).items():
+        if (column.astype("string").str.len() > SHEET_CELL).any():
+            raise Refusal(f"The column {name} has text too long for a workbook. Export to CSV.")
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("Data")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        written = WriteOnlyCell(sheet, _CONTROL.sub(lambda c: f"_x{ord(c[0]):04X}_", value))
+        written.data_type = "s"  # Never a formula, whatever it starts with.
+        return written if value else None
+
+    sheet.append([cell(name) for name in table.columns])
+    for row in _rows(table, _as_values, progress):
+        sheet.append([cell(value) for value in row])
+    workbook.save(path)
+
+
+def _rows(
+    table: pd.DataFrame, spell: Callable[[pd.Series], list[Any]], progress: Progress
+) -> Iterator[tuple[Any, ...]]:
+    for start in range(0, len(table), CHUNK):
+        progress(start, len(table))
+        chunk = table.iloc[start : start + CHUNK]
+        yield from zip(*(spell(column) for _, column in chunk.items()), strict=True)
+
+
+def _as_values(column: pd.Series) -> list[Any]:
+    if is_datetime64_any_dtype(column):
+        return _each_distinct(column, pd.Timestamp.isoformat, None)
+    return column.astype(object).where(column.notna(), None).tolist()
+
+
+def _as_text(column: pd.Series) -> list[str]:
+    if is_datetime64_any_dtype(column):
+        return _each_distinct(column, pd.Timestamp.isoformat, "")
+    if is_bool_dtype(column):
+        return _each_distinct(column, lambda flag: "true" if flag else "false", "")
+    if is_numeric_dtype(column):
+        return _each_distinct(column, lambda number: str(number + 0).removesuffix(".0"), "")
+    return _each_distinct(column, lambda text: guard(str(text)), "")
+
+
+def _each_distinct(column: pd.Series, spell: Callable[[Any], Any], missing: Any) -> list[Any]:
+    places, distinct = pd.factorize(column)
+    # A missing value's place is -1: the last.
+    spelt = [*map(spell, distinct.tolist()), missing]
+    return [spelt[place] for place in places.tolist()]
+
+
+WRITERS: dict[str, Callable[[pd.DataFrame, Path, Progress], None]] = {
+    ".csv": partial(_delimited, ","),
+    ".tsv": partial(_delimited, "\t"),
+    ".jsonl": _json_lines,
+    ".parquet": _parquet,
+    ".xlsx": _workbook,
+}

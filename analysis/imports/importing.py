@@ -1,0 +1,115 @@
+"""Importing judgments. A file is read and checked whole before anything of it is stored."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from analysis.imports.batch import Batch
+from analysis.imports.cells import read_answer
+from analysis.imports.questions import Declared, infer_spec, parse_declaration
+from analysis.imports.storing import Stored, store_batch
+from analysis.imports.table import read_judgment_table
+from annotation import audit, jobs
+from annotation.background import Progress, no_progress
+from annotation.errors import Refusal
+from annotation.models import Job, User
+from annotation.questionnaire.questions import Answer, Answers
+from annotation.questionnaire.spec import Spec
+
+MAX_PROBLEMS = 10
+
+
+@dataclass(frozen=True)
+class Reader:
+    title: str
+    read: Callable[[Path, str, Spec | None, Sequence[Declared], Progress], Batch]
+
+
+READERS = {
+    "table": Reader("A table of item, worker and answers", read_judgment_table),
+}
+
+
+@dataclass(frozen=True)
+class Imported:
+    job: Job
+    stored: Stored
+    notes: list[str]
+
+    @property
+    def summary(self) -> str:
+        stored = self.stored
+        text = (
+            f"Imported {stored.judgments:,} judgment(s), {stored.units:,} new unit(s) "
+            f"and {stored.contributors:,} new contributor(s)."
+        )
+        return text + (f" The job already had {stored.known:,} of them." if stored.known else "")
+
+
+def import_judgments(
+    slug: str,
+    path: Path,
+    format: str,
+    questions: Sequence[str] = (),
+    by: User | None = None,
+    progress: Progress = no_progress,
+    name: str = "",
+    infer: bool = False,
+) -> Imported:
+    """Add a file's judgments to a job, which is made if it is missing.
+
+    `name` is the file's name in messages. With `infer`, a job that has no judgments yet takes its
+    questionnaire from the file, as a missing one does.
+    """
+    if format not in READERS:
+        raise Refusal(f"There is no import format {format}. Formats: {', '.join(READERS)}.")
+    declared = [parse_declaration(text) for text in questions]
+    job = Job.objects.filter(slug=slug).first()
+    spec = job.spec if job and not (infer and not job.judgments.exists()) else None
+    batch = READERS[format].read(path, name or path.name, spec, declared, progress)
+    if not batch.judgments:
+        raise Refusal(f"{batch.name} has no judgments.")
+    spec = spec or infer_spec(slug, batch, declared)
+    answers = check_answers(batch, spec)
+    if job is None:
+        job = jobs.create_job(slug, spec, by)
+    elif infer:
+        jobs.update_spec(job, spec, by)
+    imported = Imported(job, store_batch(job, batch, answers, progress), batch.notes)
+    audit.record(job, by, imported.summary.removesuffix("."))
+    return imported
+
+
+def check_answers(batch: Batch, spec: Spec) -> list[Answers]:
+    """The answers that each of the batch's sets of cells stands for."""
+    if unknown := [name for name in batch.questions if name not in spec.questions]:
+        raise Refusal(
+            f"{batch.name} answers {unknown[0]}, which this job does not ask. "
+            "Import it under a new job's name."
+        )
+    read: dict[tuple[str, str], Answer | None] = {}
+    checked, problems = [], []
+    for cells, row in zip(batch.cells, batch.first_rows, strict=True):
+        answers: Answers = {}
+        for (name, column), cell in zip(batch.questions.items(), cells, strict=True):
+            if (name, cell) not in read:
+                try:
+                    read[name, cell] = read_answer(spec.questions[name], cell)
+                except Refusal as refusal:
+                    read[name, cell] = None
+                    problems.append(f"{batch.name}, row {row}, column {column}: {refusal}")
+            if (answer := read[name, cell]) is not None:
+                answers[name] = answer
+        checked.append(answers)
+        if len(problems) >= MAX_PROBLEMS:
+            break
+    if problems:
+        raise Refusal("\n".join([*problems, "Nothing was imported."]))
+    unanswered = {place for place, answers in enumerate(checked) if not answers}
+    if unanswered:
+        kept = [judgment for judgment in batch.judgments if judgment.answers not in unanswered]
+        if not kept:
+            raise Refusal(f"{batch.name} has no answers to {', '.join(batch.questions)}.")
+        batch.notes.append(f"Left out {len(batch.judgments) - len(kept):,} row(s) with no answer.")
+        batch.judgments = kept
+    return checked

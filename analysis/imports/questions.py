@@ -1,0 +1,194 @@
+"""Which of a file's columns are questions, and the questionnaire of a job that a file creates."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.text import slugify
+
+from analysis.imports.batch import Batch
+from analysis.imports.cells import as_number, is_missing, read_answer, split_ticks
+from analysis.stats.scales import usual_count
+from annotation.errors import Refusal
+from annotation.intake.tables import plain
+from annotation.questionnaire.files import PRESETS, load_preset, validate_spec
+from annotation.questionnaire.spec import Spec
+
+KINDS = ("scale", "single", "multi", "text")
+MAX_OPTIONS = 200
+MAX_CODE = 200
+MAX_TEXT = 10_000
+# With this share of numbers a column is a scale, and its other cells are mistakes to report.
+MOSTLY = 0.75
+
+_DECLARATION = re.compile(rf"(?P<column>.+?):(?P<kind>{'|'.join(KINDS)})(:(?P<options>.+))?")
+_RANGE = re.compile(r"(-?\d{1,9})\.\.(-?\d{1,9})")
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What `--question COLUMN:KIND[:OPTIONS]` says."""
+
+    column: str
+    kind: str
+    # A scale's two ends, or the codes of a choice; empty to take them from the file.
+    options: tuple[str, ...] = ()
+
+
+def parse_declaration(text: str) -> Declared:
+    if not (found := _DECLARATION.fullmatch(text.strip())):
+        raise Refusal(
+            f"A question is given as NAME:KIND, where KIND is one of {', '.join(KINDS)}; "
+            f"not as {text[:80]}."
+        )
+    column, kind, options = found["column"], found["kind"], found["options"] or ""
+    if kind != "scale" or not options:
+        return Declared(column, kind, tuple(split_ticks(options)))
+    if not (ends := _RANGE.fullmatch(options)) or int(ends[1]) >= int(ends[2]):
+        raise Refusal(f"A scale's range is given like {column}:scale:1..7, not as {options[:40]}.")
+    return Declared(column, kind, ends.groups())
+
+
+def question_name(column: str) -> str:
+    if re.fullmatch(r"[a-z][a-z0-9_]{0,59}", column):
+        return column
+    name = slugify(column).replace("-", "_")
+    return (name if name[:1].isalpha() else f"q_{name}".rstrip("_"))[:60]
+
+
+def choose_questions(
+    name: str,
+    columns: Sequence[str],
+    spec: Spec | None,
+    declared: Sequence[Declared],
+    by_default: Sequence[str],
+) -> dict[str, str]:
+    """By question, its column: those declared, else those of the job, else `by_default`."""
+    chosen = [_find_column(name, columns, one.column) for one in declared]
+    if spec and not chosen:
+        chosen = [column for column in columns if question_name(column) in spec.questions]
+    chosen = chosen or list(by_default)
+    if not chosen:
+        raise Refusal(f"{name} has no column of answers. Name one with --question NAME:KIND.")
+    questions: dict[str, str] = {}
+    for column in chosen:
+        if (other := questions.setdefault(question_name(column), column)) != column:
+            raise Refusal(f"{name}: the columns {other} and {column} need names less alike.")
+    if spec is None:
+        return questions
+    # A lone column such as `answer` answers a job's only question.
+    if len(questions) == len(spec.questions) == 1:
+        questions = dict(zip(spec.questions, chosen, strict=True))
+    kinds = dict(zip(questions, (one.kind for one in declared), strict=False))
+    for question, column in questions.items():
+        if question not in spec.questions:
+            raise Refusal(
+                f"{name}, column {column}: the job has no such question. "
+                f"Its questions are {', '.join(spec.questions)}."
+            )
+        if (kind := spec.questions[question].kind) != kinds.get(question, kind):
+            raise Refusal(f"The job's question {question} is a {kind}, not a {kinds[question]}.")
+    return questions
+
+
+def infer_spec(title: str, batch: Batch, declared: Sequence[Declared]) -> Spec:
+    """The spec of a new job: the format's, that of a preset with these questions, or a guess."""
+    if known := batch.spec or (None if declared else _matching_preset(batch)):
+        described = known.as_data()
+    else:
+        given = dict(zip(batch.questions, declared, strict=False))
+        uses = Counter(judgment.answers for judgment in batch.judgments)
+        questions = []
+        for at, (name, column) in enumerate(batch.questions.items()):
+            values: Counter[str] = Counter()
+            for cells, place in batch.cells.items():
+                values[cells[at].strip()] += uses[place]
+            del values[""]
+            where = f"{batch.name}, column {column}"
+            question = _infer_question(where, values, given.get(name))
+            questions.append({"name": name, "prompt": column, **question})
+            batch.notes.append(f"Read {column} as {_describe(question)}.")
+        described = {"title": title, "steps": [{"name": "image", "questions": questions}]}
+    trusted = Counter(j.item for j in batch.judgments if not (j.flags.tainted or j.flags.is_gold))
+    target = min(max(usual_count(list(trusted.values())), 1), 10_000)
+    described.setdefault("rules", {})["judgments_per_unit"] = target
+    return validate_spec(described, batch.name)
+
+
+def _find_column(name: str, columns: Sequence[str], wanted: str) -> str:
+    alike = [column for column in columns if plain(column) == plain(wanted)]
+    if not alike:
+        raise Refusal(f"{name} has no column {wanted}. It has: {', '.join(columns[:20])}")
+    return wanted if wanted in alike else alike[0]
+
+
+def _matching_preset(batch: Batch) -> Spec | None:
+    """One shared name is a coincidence; several, with fitting answers, are that preset's export."""
+    for spec in map(load_preset, PRESETS):
+        if len(batch.questions) > 1 and spec.questions.keys() == batch.questions.keys():
+            try:
+                for cells in batch.cells:
+                    for name, cell in zip(batch.questions, cells, strict=True):
+                        read_answer(spec.questions[name], cell)
+            except Refusal:
+                continue
+            return spec
+    return None
+
+
+def _infer_question(where: str, values: Counter[str], declared: Declared | None) -> dict[str, Any]:
+    kind = declared.kind if declared else _guess_kind(values)
+    given = declared.options if declared else ()
+    if kind == "text":
+        return {"kind": kind, "required": False, "max_length": MAX_TEXT}
+    if kind == "scale":
+        numbers = [n for cell in given or values if (n := as_number(cell)) is not None]
+        codes = _grades(min(numbers, default=0), max(numbers, default=0))
+    else:
+        codes = list(given) or _codes(values)
+        if len(codes) > MAX_OPTIONS:
+            raise Refusal(
+                f"{where}: it has {len(codes):,} different answers, and a question has at most "
+                f"{MAX_OPTIONS} options. Import it as text."
+            )
+        # A question needs two options, even if everybody gave the same answer.
+        codes += [code for code in ("(other)", "(none)") if code not in codes][: 2 - len(codes[:2])]
+    return {"kind": kind, "options": [{"code": code} for code in codes]}
+
+
+def _guess_kind(values: Counter[str]) -> str:
+    given = {cell: uses for cell, uses in values.items() if not is_missing(cell)}
+    numbers = {cell: n for cell in given if (n := as_number(cell)) is not None}
+    if numbers and sum(given[cell] for cell in numbers) >= MOSTLY * sum(given.values()):
+        # So wide a range holds times or ids.
+        return "scale" if max(numbers.values()) - min(numbers.values()) < MAX_OPTIONS else "text"
+    codes = _codes(values)
+    seldom_repeated = len(codes) > 20 and len(codes) > sum(given.values()) / 2
+    if not given or seldom_repeated or len(codes) > MAX_OPTIONS or max(map(len, codes)) > MAX_CODE:
+        return "text"
+    return "multi" if any(len(split_ticks(cell)) > 1 for cell in given) else "single"
+
+
+def _codes(values: Iterable[str]) -> list[str]:
+    codes = {code for cell in values if not is_missing(cell) for code in split_ticks(cell)}
+    return sorted(codes, key=lambda code: (as_number(code) or 0, code))
+
+
+def _grades(lowest: float, highest: float) -> list[str]:
+    """Whole numbers that span the scores, in steps of ten or more if there would be too many."""
+    step = 1
+    while (highest - lowest) / step > MAX_OPTIONS - 3:
+        step *= 10
+    first = math.floor(lowest / step)
+    last = max(math.ceil(highest / step), first + 1)
+    return [str(place * step) for place in range(first, last + 1)]
+
+
+def _describe(question: dict[str, Any]) -> str:
+    codes = [option["code"] for option in question.get("options", ())]
+    if question["kind"] == "scale":
+        return f"a scale from {codes[0]} to {codes[-1]}"
+    return f"a {question['kind']} choice of {len(codes)} options" if codes else "free text"

@@ -1,0 +1,216 @@
+"""Writing a checked batch in short transactions, so that people can go on rating meanwhile.
+
+Storing is safe to repeat: what an interrupted import left is found, and the rest is added.
+"""
+
+import hashlib
+import json
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypeVar
+
+from django.db import connection
+from django.db.models import Count, F, Min, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
+
+from analysis.imports.batch import Batch, Flags, NewJudgment, NewUnit
+from analysis.imports.cells import split_ticks
+from analysis.models.imports import Import
+from annotation import jobs
+from annotation.background import Progress
+from annotation.errors import Refusal
+from annotation.intake.units import note_columns
+from annotation.locking import locked
+from annotation.models import Contributor, Job, Judgment, Unit
+from annotation.questionnaire.questions import Answers
+from annotation.work import quotas
+
+T = TypeVar("T")
+
+UNITS_AT_ONCE = 500
+JUDGMENTS_AT_ONCE = 4000
+# Any other id may name a person, so it is kept for payment alone and replaced everywhere else.
+OUR_PSEUDONYM = re.compile(r"c[0-9a-f]{10}")
+
+_COLUMNS = ("job_id", "unit_id", "contributor_id", "answers", *Flags._fields)
+# The ORM spends five times as long on a row as the database does.
+_INSERT = (
+    f"INSERT INTO {Judgment._meta.db_table} ({', '.join(_COLUMNS)}) "
+    f"VALUES ({', '.join(['%s'] * len(_COLUMNS))})"
+)
+
+
+@dataclass
+class Stored:
+    judgments: int = 0
+    units: int = 0
+    contributors: int = 0
+    # Judgments of the file that the job already had.
+    known: int = 0
+
+
+def store_batch(job: Job, batch: Batch, answers: list[Answers], progress: Progress) -> Stored:
+    stored, checked_against = Stored(), job.spec.meaning()
+    texts = [json.dumps(found, sort_keys=True) for found in answers]
+    units = _store_units(job, batch, stored)
+    contributors = _store_contributors(job, batch, stored)
+    record = _earlier_import(job, batch, texts)
+    digest = hashlib.sha256(_spelt(batch.judgments[: record.judgments], texts))
+    stored.known, timed = record.judgments, _timed_judgments(job)
+    for part in _parts(batch.judgments[record.judgments :], JUDGMENTS_AT_ONCE):
+        rows = []
+        for item, worker, place, flags in part:
+            unit, contributor = units[item], contributors.get(worker)
+            if flags.created_at and timed[key := (unit, contributor, _second(flags.created_at))]:
+                timed[key] -= 1
+                stored.known += 1
+                continue
+            times = map(connection.ops.adapt_datetimefield_value, flags[:2])
+            rows.append((job.pk, unit, contributor, texts[place], *times, *flags[2:]))
+        digest.update(_spelt(part, texts))
+        record.judgments, record.digest = record.judgments + len(part), digest.hexdigest()
+        with _turn(job), connection.cursor() as cursor:
+            if job.spec.meaning() != checked_against:
+                raise Refusal("The questionnaire was changed during the import. Import it again.")
+            cursor.executemany(_INSERT, rows)
+            record.save()
+        stored.judgments += len(rows)
+        progress(record.judgments, len(batch.judgments))
+    for unit_ids in _parts([units[item] for item in batch.units], UNITS_AT_ONCE):
+        with _turn(job):
+            quotas.recount(job, Unit.objects.filter(pk__in=unit_ids))
+    for contributor_ids in _parts(list(contributors.values()), 50):
+        with _turn(job):
+            _tally(contributor_ids)
+    with locked(job):
+        quotas.settle(job)
+    return stored
+
+
+def _store_units(job: Job, batch: Batch, stored: Stored) -> dict[str, int]:
+    """Units that the job has stay as they are. New ones want no more than the file gives them."""
+    trusted = Counter(j.item for j in batch.judgments if not (j.flags.tainted or j.flags.is_gold))
+    ids = dict(job.units.values_list("key", "pk"))
+    new = [item for item in batch.units if item not in ids]
+    for part in _parts(new, UNITS_AT_ONCE):
+        rows = [_new_unit(job, item, batch.units[item], trusted[item]) for item in part]
+        with _turn(job):
+            Unit.objects.bulk_create(rows, ignore_conflicts=True)
+            note_columns(job, (name for unit in rows for name in unit.columns))
+    stored.units = len(new)
+    return dict(job.units.values_list("key", "pk")) if new else ids
+
+
+def _new_unit(job: Job, item: str, unit: NewUnit, trusted: int) -> Unit:
+    gold = {}
+    for name, (accepted, reason) in unit.gold.items():
+        # Gold that nobody could pass here, such as an option that nobody chose, is left out.
+        with suppress(Refusal):
+            gold[name] = job.spec.questions[name].make_gold(split_ticks(accepted), [], reason)
+    return Unit(
+        job_id=job.pk,
+        key=item,
+        source=unit.source,
+        title=unit.title,
+        columns=unit.columns,
+        deal_group=jobs.deal_group(job.spec, unit.title, unit.columns),
+        is_gold=unit.is_gold,
+        gold=gold,
+        gold_disabled=unit.is_gold and not gold,
+        # Counted at once, so that a running job never deals a unit whose judgments are on the way.
+        target=trusted,
+        trusted_count=trusted,
+        has_own_target=True,
+    )
+
+
+def _store_contributors(job: Job, batch: Batch, stored: Stored) -> dict[str, int]:
+    imported = job.contributors.filter(verdict=Contributor.Verdict.IMPORTED)
+    ids = dict(job.contributors.values_list("pseudonym", "pk"))
+    ids |= imported.exclude(recruiter_id="").values_list("recruiter_id", "pk")
+    new = [worker for worker in batch.workers if worker not in ids]
+    for part in _parts(new, UNITS_AT_ONCE):
+        rows = [
+            Contributor(
+                job=job,
+                stage=Contributor.Stage.WORK,
+                verdict=Contributor.Verdict.IMPORTED,
+                trust=batch.workers[worker].trust,
+                channel=batch.workers[worker].channel[:60],
+                country=batch.workers[worker].country[:60],
+                **{"pseudonym" if OUR_PSEUDONYM.fullmatch(worker) else "recruiter_id": worker},
+            )
+            for worker in part
+        ]
+        with _turn(job):
+            Contributor.objects.bulk_create(rows)
+        ids |= {worker: row.pk for worker, row in zip(part, rows, strict=True)}
+    stored.contributors = len(new)
+    return {worker: ids[worker] for worker in batch.workers}
+
+
+def _tally(contributor_ids: Sequence[int]) -> None:
+    theirs = Judgment.objects.filter(contributor=OuterRef("pk")).values("contributor")
+
+    def count(condition: Q) -> Coalesce:
+        return Coalesce(Subquery(theirs.filter(condition).annotate(n=Count("pk")).values("n")), 0)
+
+    people = Contributor.objects.filter(
+        pk__in=contributor_ids, verdict=Contributor.Verdict.IMPORTED
+    )
+    first_seen = Subquery(theirs.annotate(first=Min("created_at")).values("first"))
+    people.update(
+        judgment_count=count(Q()),
+        gold_graded=count(Q(missed__isnull=False)),
+        gold_right=count(Q(missed=False) | Q(missed=True, forgiven=True)),
+        joined_at=Coalesce(first_seen, F("joined_at")),
+    )
+    people.alias(trusted=count(Q(tainted=False))).filter(trusted=0, judgment_count__gt=0).update(
+        tainted=True, stage=Contributor.Stage.STOPPED
+    )
+
+
+def _earlier_import(job: Job, batch: Batch, texts: list[str]) -> Import:
+    """The record of an import that this file repeats or continues, or else a new one."""
+    shorter = job.imports.filter(judgments__lte=len(batch.judgments))
+    for record in shorter.order_by("-judgments"):
+        start = _spelt(batch.judgments[: record.judgments], texts)
+        if hashlib.sha256(start).hexdigest() == record.digest:
+            return record
+    return Import(job=job, format=batch.format)
+
+
+def _spelt(judgments: Sequence[NewJudgment], texts: list[str]) -> bytes:
+    return "".join(
+        f"{j.item}\0{j.worker}\0{texts[j.answers]}\0{j.flags.created_at}\0" for j in judgments
+    ).encode()
+
+
+def _timed_judgments(job: Job) -> Counter[tuple[int, int | None, datetime]]:
+    """One person's judgment of one unit at one time is the same judgment, in whatever file."""
+    timed = job.judgments.filter(created_at__isnull=False, contributor__isnull=False)
+    rows = timed.values_list("unit", "contributor", "created_at").iterator()
+    return Counter((unit, contributor, _second(at)) for unit, contributor, at in rows)
+
+
+def _second(at: datetime) -> datetime:
+    return at.replace(microsecond=0)
+
+
+def _parts(things: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (things[start : start + size] for start in range(0, len(things), size))
+
+
+@contextmanager
+def _turn(job: Job) -> Iterator[None]:
+    """The job's lock, then a pause for SQLite's other writers, who poll for it and do not queue."""
+    with locked(job):
+        started = time.monotonic()
+        yield
+    if connection.vendor == "sqlite" and Job.objects.filter(state=Job.State.RUNNING).exists():
+        time.sleep(time.monotonic() - started)

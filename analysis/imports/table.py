@@ -1,0 +1,71 @@
+"""Plain tables of `item`, `worker` and a column for each question, and our `judgments` export."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from analysis.imports.batch import NO_FLAGS, Batch, Flags, UnitColumns, Worker, require_columns
+from analysis.imports.cells import read_cell, read_flag, read_time, read_trust
+from analysis.imports.questions import Declared, choose_questions
+from annotation.background import Progress
+from annotation.intake.tables import read_table
+from annotation.questionnaire.spec import Spec
+
+# The export's columns before the answers. One that a question is named after starts with `_`.
+ABOUT_JUDGMENT = (
+    "item", "worker", "started_at", "created_at", "trust", "tainted", "gold", "quiz", "missed",
+    "forgiven", "channel", "country",
+)  # fmt: skip
+# Before the export's columns that describe the unit.
+UNIT_PREFIX = "unit:"
+# Taken to describe the item, unless they are named as questions.
+ABOUT_UNIT = ("image", "title", "category", "favourites", "owner", "tags")
+
+
+def read_judgment_table(
+    path: Path, name: str, spec: Spec | None, declared: Sequence[Declared], progress: Progress
+) -> Batch:
+    table = read_table(path, ["item", "worker", "tainted", *ABOUT_UNIT], name)
+    own = {key: f"_{key}" if f"_{key}" in table.columns else key for key in ABOUT_JUDGMENT}
+    require_columns(name, table.columns, [own["item"]], "a table of judgments")
+    # Elsewhere `trust` may well be a rating of how trustworthy a face looks.
+    has_flags = own["tainted"] in table.columns
+    if not has_flags:
+        own = {key: own[key] for key in ("item", "worker")}
+    rest = [column for column in table.columns if column not in own.values()]
+    answerable = [column for column in rest if not column.startswith(UNIT_PREFIX)]
+    by_default = [column for column in answerable if column not in ABOUT_UNIT] or answerable
+    questions = choose_questions(name, answerable, spec, declared, by_default)
+    batch, answer_columns = Batch(name, "table", questions), list(questions.values())
+    about_units = UnitColumns(column for column in rest if column not in answer_columns)
+    for row in table.rows:
+        cells, flags = row.cells, NO_FLAGS
+        item, worker = cells[own["item"]].strip(), cells.get(own["worker"], "").strip()
+        if has_flags:
+            flags, facts = _read_flags(table.place(row), cells, own)
+            if worker:
+                batch.add_worker(row.number, worker, facts)
+        batch.add(row.number, item, worker, tuple([cells[c] for c in answer_columns]), flags)
+        if flags.is_gold:
+            batch.units[item].is_gold = True
+        about_units.see(item, cells)
+        if row.number % 5000 == 0:
+            progress(row.number, 0)
+    about_units.hand_to(batch, UNIT_PREFIX)
+    return batch
+
+
+def _read_flags(place: str, cells: dict[str, str], own: dict[str, str]) -> tuple[Flags, Worker]:
+    def flag(key: str) -> bool | None:
+        return read_cell(place, cells, own[key], read_flag)
+
+    flags = Flags(
+        started_at=read_cell(place, cells, own["started_at"], read_time),
+        created_at=read_cell(place, cells, own["created_at"], read_time),
+        is_gold=bool(flag("gold")),
+        is_quiz=bool(flag("quiz")),
+        missed=flag("missed"),
+        forgiven=bool(flag("forgiven")),
+        tainted=bool(flag("tainted")),
+    )
+    trust = read_cell(place, cells, own["trust"], read_trust)
+    return flags, Worker(trust, cells.get(own["channel"], ""), cells.get(own["country"], ""))

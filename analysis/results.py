@@ -1,0 +1,90 @@
+"""Each unit's results as of the last aggregation, kept as one Parquet table for each job.
+
+Pages filter and sort on the few columns that they read, and storing a million units' results
+takes the database's write lock for a single row.
+"""
+
+import secrets
+import tempfile
+from collections.abc import Sequence
+from functools import lru_cache
+
+import pandas as pd
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from analysis.aggregation import UnitResults, aggregate_units
+from analysis.frames import load_study
+from analysis.models.results import Results
+from annotation.locking import locked
+from annotation.models import Job
+
+# Before the name of a unit's own column. No question's name starts with an underscore.
+OWN_COLUMN = "_column:"
+
+
+def refresh_results(job: Job) -> Results:
+    study = load_study(job)
+    results = aggregate_units(study)
+    with tempfile.TemporaryFile() as file:
+        _flatten(results).reset_index().to_parquet(file, index=False)
+        name = f"jobs/{job.pk}/results/{study.revision}-{secrets.token_hex(4)}.parquet"
+        name = default_storage.save(name, File(file))
+    with locked(job):
+        stored = Results.objects.filter(job=job).first() or Results(job=job, revision=-1)
+        outdated = name
+        if stored.revision <= study.revision:
+            outdated, stored.previous_file, stored.file = stored.previous_file, stored.file, name
+            stored.revision, stored.made_at = study.revision, timezone.now()
+            stored.save()
+    if outdated:
+        default_storage.delete(outdated)
+    return stored
+
+
+def stored_results(job: Job) -> Results | None:
+    """None until the job's first aggregation. It is behind if its revision is below the job's."""
+    return Results.objects.filter(job=job).first()
+
+
+def result_columns(results: Results) -> list[str]:
+    """key, source, title, picture, is_gold, target, trusted_count, provisional; `_column:NAME`;
+    those of `UnitResults.table`; and `QUESTION:count:CODE` for every option and grade."""
+    return [name for name in _column_names(results.file) if name != "id"]
+
+
+def read_results(results: Results, columns: Sequence[str]) -> pd.DataFrame:
+    """Some of `result_columns`, by unit id in rising order."""
+    index = pd.Index(_column(results.file, "id"))
+    return pd.DataFrame({name: _column(results.file, name).array for name in columns}, index)
+
+
+def _flatten(results: UnitResults) -> pd.DataFrame:
+    counts = results.grades | {name: votes.counts for name, votes in results.votes.items()}
+    return pd.concat(
+        [
+            results.units.fillna({"picture": ""}),
+            results.columns.add_prefix(OWN_COLUMN),
+            results.table(),
+            *(table.add_prefix(f"{name}:count:") for name, table in counts.items()),
+        ],
+        axis=1,
+    ).copy()
+
+
+# A stored file never changes, so its name is a safe key.
+@lru_cache(maxsize=16)
+def _column_names(file: str) -> list[str]:
+    import pyarrow.parquet
+
+    with default_storage.open(file) as stored:
+        return pyarrow.parquet.read_schema(stored).names
+
+
+@lru_cache(maxsize=48)
+def _column(file: str, name: str) -> pd.Series:
+    import pyarrow.parquet
+
+    with default_storage.open(file) as stored:
+        return pyarrow.parquet.ParquetFile(stored).read([name]).to_pandas()[name]
