@@ -1,56 +1,139 @@
 """Gold from a table: a unit's columns, plus QUESTION_gold and its companions."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 
+from annotation import audit
+from annotation.background import Progress, no_progress
 from annotation.errors import Refusal
 from annotation.intake import units
-from annotation.intake.sources import Entry, read_entries
-from annotation.locking import locked
+from annotation.intake.sources import Entry, Source, is_crowdflower
+from annotation.intake.units import GOLD_SUFFIXES, OnRefused, Report
 from annotation.models import Job, User
-from annotation.questionnaire.questions import GoldAnswer
+from annotation.questionnaire.questions import ChoiceQuestion, GoldAnswer, Question, Scale
 from annotation.questionnaire.spec import Spec
+from annotation.wording import counted
 from annotation.work import gold
 
-SUFFIXES = ("_gold", "_gold_forbidden", "_gold_reason")
+DISABLED_COLUMN = "gold_disabled"
+YES, NO = {"true", "t", "yes", "y", "1"}, {"false", "f", "no", "n", "0", ""}
+RANGE = re.compile(r"(-?\d{1,6}) *(?:-|–|\.\.|to) *(-?\d{1,6})")
+
+
+def known_columns(job: Job) -> list[str]:
+    return [*units.known_columns(job), DISABLED_COLUMN]
 
 
 def add_gold(
-    job: Job, path: Path, by: User | None = None, confirm: bool = False
-) -> tuple[units.Report, gold.Effect]:
-    names = [name + suffix for name in job.spec.questions for suffix in SUFFIXES]
-    report, golds, loaded = units.Report(), {}, []
-    for entry in read_entries(path, names):
-        try:
-            golds[entry.key] = _read_gold(job.spec, entry)
-        except Refusal as refusal:
-            report.refused.append((entry.place, str(refusal)))
-            continue
-        own = {name: value for name, value in entry.columns.items() if name not in names}
-        loaded.append((replace(entry, columns=own), units.load_picture(entry)))
-    # One transaction, so that no gold unit is ever dealt as an ordinary one.
-    with locked(job):
-        saved = units.save_units(job, loaded, report)
-        by_id = {unit.pk: golds[key] for key, unit in saved.items()}
-        return report, gold.set_gold(job, by_id, by, confirm)
+    job: Job,
+    source: Source,
+    by: User | None = None,
+    progress: Progress = no_progress,
+    on_refused: OnRefused = lambda rows: None,
+    confirm: bool = False,
+) -> tuple[Report, gold.Effect]:
+    spec = job.spec
+    graded = [name for name, q in spec.questions.items() if isinstance(q, ChoiceQuestion)]
+    if not set(units.gold_columns(spec)) & set(source.columns):
+        wanted = ", ".join(f"{name}_gold" for name in graded) or "QUESTION_gold"
+        raise Refusal(f"Gold comes in a table with a column of accepted answers: {wanted}.")
+    own = set(units.gold_columns(spec)) | {DISABLED_COLUMN}
+    strays = [c for c in source.columns if c.lower().endswith(GOLD_SUFFIXES) and c not in own]
+    own |= set(strays)
+    if is_crowdflower(source.columns):
+        own |= {name for name in source.columns if name.startswith("_")}
+    entries = (units.without_columns(_with_gold(spec, entry), own) for entry in source.entries())
+    report, effect = store_gold(job, entries, source.count(), by, progress, on_refused, confirm)
+    report.notes += source.notes()
+    if strays:
+        report.notes.append(f"Not used, as the job has no such question: {', '.join(strays)}.")
+    return report, effect
+
+
+def store_gold(
+    job: Job,
+    entries: Iterable[Entry],
+    total: int,
+    by: User | None = None,
+    progress: Progress = no_progress,
+    on_refused: OnRefused = lambda rows: None,
+    confirm: bool = False,
+) -> tuple[Report, gold.Effect]:
+    """Units are stored together with their gold, so none is ever dealt as an ordinary one."""
+    report = units.store_entries(job, entries, total, progress, on_refused)
+    if report.added or report.updated:
+        added = counted(report.added, "gold unit")
+        audit.record(job, by, f"Added {added}, updated {report.updated:,}")
+    return report, gold.regrade_awaiting(job, by, confirm)
+
+
+def read_values(question: Question, cell: str) -> list[str]:
+    """The option codes in a cell. Labels will do too, and for a scale `4-5` and `4, 5`."""
+    values = [value.strip() for value in re.split(r"[|\r\n]", cell) if value.strip()]
+    if not isinstance(question, ChoiceQuestion):
+        return values
+    spelt = {option.text.casefold(): option.code for option in question.options}
+    spelt |= {code.casefold(): code for code in question.codes}
+    codes = []
+    for value in values:
+        if value in question.codes:
+            codes.append(value)
+        elif value.casefold() in spelt:
+            codes.append(spelt[value.casefold()])
+        elif isinstance(question, Scale):
+            codes += _grades(question, value)
+        else:
+            parts = [part.strip() for part in re.split("[,;]", value)]
+            codes += [spelt.get(part.casefold(), part) for part in parts]
+    return codes
+
+
+def _grades(scale: Scale, value: str) -> list[str]:
+    value = value.replace("−", "-")
+    if ends := RANGE.fullmatch(value):
+        low, high = sorted(map(int, ends.groups()))
+        return [str(low), *(str(grade) for grade in scale.grades if low < grade < high), str(high)]
+    if whole := re.fullmatch(r"\+?(-?\d+)(\.0+|,0+)?", value):
+        # On a scale that has a 0, `1,0` may be two grades or one.
+        if not ("," in value and "0" in scale.codes):
+            return [whole[1]]
+    # Without the space, `4,5` could be a decimal.
+    return [part.strip() for part in re.split(", |;", value)]
+
+
+def _with_gold(spec: Spec, entry: Entry) -> Entry:
+    if entry.fault:
+        return entry
+    try:
+        return replace(entry, gold=_read_gold(spec, entry), gold_disabled=_read_disabled(entry))
+    except Refusal as refusal:
+        return replace(entry, fault=str(refusal))
 
 
 def _read_gold(spec: Spec, entry: Entry) -> dict[str, GoldAnswer]:
     answers: dict[str, GoldAnswer] = {}
     for name, question in spec.questions.items():
-        accepted, forbidden, reason = (entry.columns.get(name + end, "") for end in SUFFIXES)
+        accepted, forbidden, reason = (entry.columns.get(name + end, "") for end in GOLD_SUFFIXES)
         if accepted.strip() or forbidden.strip():
             try:
                 answers[name] = question.make_gold(
-                    _values(accepted), _values(forbidden), reason.strip()
+                    read_values(question, accepted),
+                    read_values(question, forbidden),
+                    reason.strip(),
                 )
             except Refusal as refusal:
-                raise Refusal(f"{name}_gold: {refusal}") from refusal
+                raise Refusal(f"{name}_gold: {refusal} Split several with |.") from refusal
     if not answers:
-        raise Refusal(f"It has no gold: fill a column such as {next(iter(spec.questions))}_gold.")
+        raise Refusal("It has no accepted answer.")
     return answers
 
 
-def _values(cell: str) -> list[str]:
-    return [value.strip() for value in re.split(r"[|\r\n]", cell) if value.strip()]
+def _read_disabled(entry: Entry) -> bool | None:
+    name = "_hidden" if is_crowdflower(entry.columns) else DISABLED_COLUMN
+    if name not in entry.columns:
+        return None
+    said = entry.columns[name].strip().lower()
+    if said not in YES | NO:
+        raise Refusal(f"{name} must be true or false, not “{said[:40]}”.")
+    return said in YES

@@ -2,6 +2,9 @@
 
 import hashlib
 import io
+import struct
+import tempfile
+from typing import IO
 
 import numpy as np
 import pillow_heif
@@ -20,17 +23,33 @@ EXTENSIONS = {
     ".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".heic", ".heif",
     ".avif",
 }  # fmt: skip
+FORMAT_NAMES = "JPEG, PNG, WebP, HEIC, AVIF, TIFF, GIF or BMP"
 MAX_BYTES = 100_000_000
 MAX_PIXELS = 80_000_000
 RENDITION_SIDE = 1600
 THUMBNAIL_SIDE = 360
+PLAIN_MODES = ("RGB", "CMYK", "L")
 SRGB = ImageCms.createProfile("sRGB")
+COSINES = np.cos(np.pi * np.outer(np.arange(8), np.arange(32) + 0.5) / 32)
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(f"The image is larger than {MAX_BYTES // 1_000_000} MB.")
+
+
+def read_limited(file: IO[bytes]) -> bytes:
+    """An image file's content, of which no more than the limit is ever read."""
+    blocks, size = [], 0
+    while block := file.read(2**20):
+        blocks.append(block)
+        check_size(size := size + len(block))
+    return b"".join(blocks)
 
 
 def store_files(content: bytes) -> Picture:
     """Write an image's files and return its unsaved row. No database, so safe in threads."""
-    if len(content) > MAX_BYTES:
-        raise Refusal(f"The image is larger than {MAX_BYTES // 1_000_000} MB.")
+    check_size(len(content))
     image, extension = decode(content, RENDITION_SIDE)
     digest = hashlib.sha256(content).hexdigest()
     picture = Picture(digest=digest, extension=extension, width=image.width, height=image.height)
@@ -39,6 +58,7 @@ def store_files(content: bytes) -> Picture:
     image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
     _save_jpeg(image, pictures.thumbnail_name(picture.digest), quality=80)
     picture.likeness = likeness(image)
+    picture.tint = image.resize((1, 1), Image.Resampling.BOX).tobytes().hex()
     return picture
 
 
@@ -57,12 +77,25 @@ def decode(content: bytes, side: int) -> tuple[Image.Image, str]:
         extension = "." + (opened.format or "").lower().replace("jpeg", "jpg").replace("mpo", "jpg")
         scale = min(1, side / max(opened.size))
         opened.draft(None, (max(1, int(opened.width * scale)), max(1, int(opened.height * scale))))
-        image = _to_srgb(ImageOps.exif_transpose(opened))
+        opened.load()
+        ImageOps.exif_transpose(opened, in_place=True)
+        if opened.mode in PLAIN_MODES and not opened.has_transparency_data:
+            # Fewer pixels then go through the colour profile.
+            opened.thumbnail((side, side), Image.Resampling.LANCZOS)
+        image = _to_srgb(opened)
     except UnidentifiedImageError:
         raise Refusal("This is not an image in a known format.") from None
     except Image.DecompressionBombError:
         raise Refusal(f"The image has more than {MAX_PIXELS // 1_000_000} megapixels.") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except (
+        OSError,
+        ValueError,
+        SyntaxError,
+        EOFError,
+        RuntimeError,
+        TypeError,
+        struct.error,
+    ) as error:
         raise Refusal(f"The image is damaged ({error}).") from error
     image.thumbnail((side, side), Image.Resampling.LANCZOS)
     image.info.clear()
@@ -70,9 +103,10 @@ def decode(content: bytes, side: int) -> tuple[Image.Image, str]:
 
 
 def likeness(image: Image.Image) -> str:
-    """A difference hash: whether each of 8 x 8 cells is brighter than its right neighbour."""
-    cells = np.asarray(image.convert("L").resize((9, 8), Image.Resampling.BOX))
-    return np.packbits(cells[:, 1:] > cells[:, :-1]).tobytes().hex()
+    """A perceptual hash: which of the 8 x 8 lowest frequencies are above their median."""
+    cells = np.asarray(image.convert("L").resize((32, 32), Image.Resampling.BOX), dtype=float)
+    low = (COSINES @ cells @ COSINES.T).round(3)
+    return np.packbits(low > np.median(low)).tobytes().hex()
 
 
 def _to_srgb(image: Image.Image) -> Image.Image:
@@ -80,8 +114,10 @@ def _to_srgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):
         # Pillow's own conversion clips at 255 instead of scaling.
         image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
+    elif image.mode == "F" and np.asarray(image).max() <= 1:
+        image = image.point(lambda value: value * 255)
     alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
-    if image.mode not in ("RGB", "CMYK", "L"):
+    if image.mode not in PLAIN_MODES:
         image = image.convert("L" if image.mode in ("LA", "1", "F") else "RGB")
     if profile:
         try:
@@ -96,6 +132,8 @@ def _to_srgb(image: Image.Image) -> Image.Image:
 
 
 def _save_jpeg(image: Image.Image, name: str, quality: int) -> None:
-    encoded = io.BytesIO()
-    image.save(encoded, "JPEG", quality=quality)
-    default_storage.save(name, ContentFile(encoded.getvalue()))
+    # Pillow lets other threads run while it encodes to a real file, but not to memory.
+    with tempfile.TemporaryFile() as encoded:
+        image.save(encoded, "JPEG", quality=quality)
+        encoded.seek(0)
+        default_storage.save(name, ContentFile(encoded.read()))

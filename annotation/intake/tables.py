@@ -22,6 +22,15 @@ HEADER_WITHIN = 50
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 
 
+class NoKnownColumns(Refusal):
+    def __init__(self, name: str, known: Collection[str], first_row: list[str]) -> None:
+        found = ", ".join(cell[:40] for cell in first_row[:12])
+        super().__init__(
+            f"{name} has none of these columns: {', '.join(known)}. It starts with: {found}"
+        )
+        self.first_row = first_row
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     # As a spreadsheet numbers it.
@@ -98,10 +107,7 @@ def read_table(path: Path, known: Collection[str] = (), name: str = "") -> Table
 
     reading, header = best = max(candidates, key=promise)
     if known and not promise(best)[0]:
-        found = ", ".join(cell.strip()[:40] for cell in candidates[0][1].cells[:12])
-        raise Refusal(
-            f"{name} has none of these columns: {', '.join(known)}. It starts with: {found}"
-        )
+        raise NoKnownColumns(name, known, [cell.strip() for cell in header.cells])
     named = {at: cell.strip() for at, cell in enumerate(header.cells) if cell.strip()}
     exact = set(known) & set(named.values())
     columns = [_spell(cell, spelling, exact) for cell in named.values()]

@@ -1,106 +1,153 @@
 """Adding units to a job, or updating those whose id it knows."""
 
-import os
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from annotation import audit, jobs
+from django.db import connection
+
+from annotation import audit
 from annotation.background import Progress, no_progress
-from annotation.errors import Refusal
-from annotation.intake.images import store_files
-from annotation.intake.sources import Entry
+from annotation.intake import duplicates
+from annotation.intake.downloads import is_url
+from annotation.intake.loading import PictureLoader, Reader
+from annotation.intake.repeats import mark_repeats
+from annotation.intake.saving import Saved, note_columns, save_batch
+from annotation.intake.sources import Entry, Source
 from annotation.locking import locked
-from annotation.models import Job, Picture, Unit, User
+from annotation.models import Job, User
+from annotation.questionnaire.spec import Spec
+from annotation.wording import counted
 from annotation.work import quotas
+
+__all__ = ["Report", "add_units", "gold_columns", "known_columns", "note_columns", "store_entries"]
 
 # Small enough that contributors never notice the lock.
 BATCH = 200
+GOLD_SUFFIXES = ("_gold", "_gold_forbidden", "_gold_reason")
+
+# Is given each batch's refused rows, as place and cause.
+OnRefused = Callable[[list[tuple[str, str]]], None]
 
 
 @dataclass
 class Report:
     added: int = 0
     updated: int = 0
-    # The place and the cause.
-    refused: list[tuple[str, str]] = field(default_factory=list)
+    unchanged: int = 0
+    refused: int = 0
+    # Of all the job's units.
+    duplicates: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> int:
+        return self.added + self.updated + self.unchanged + self.refused
+
+
+def gold_columns(spec: Spec) -> list[str]:
+    return [name + suffix for name in spec.questions for suffix in GOLD_SUFFIXES]
+
+
+def known_columns(job: Job) -> list[str]:
+    """The columns to recognise in a table for this job, whatever their case."""
+    return [*job.unit_columns, *_meaningful_columns(job.spec), *gold_columns(job.spec)]
 
 
 def add_units(
-    job: Job, entries: Iterable[Entry], by: User | None = None, progress: Progress = no_progress
+    job: Job,
+    source: Source,
+    by: User | None = None,
+    progress: Progress = no_progress,
+    on_refused: OnRefused = lambda rows: None,
 ) -> Report:
-    report, remaining = Report(), iter(entries)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        while batch := list(islice(remaining, BATCH)):
-            loaded = list(zip(batch, pool.map(load_picture, batch), strict=True))
-            with locked(job):
-                save_units(job, loaded, report)
-                quotas.settle(job)
-            progress(report.added + report.updated + len(report.refused), 0)
-    audit.record(job, by, f"Added {report.added} unit(s) and updated {report.updated}")
+    entries = source.entries()
+    # As a unit's own columns, the answers would be in every export.
+    answers = set(gold_columns(job.spec)) & set(source.columns)
+    if answers:
+        entries = (without_columns(entry, answers) for entry in entries)
+    report = store_entries(job, entries, source.count(), progress, on_refused)
+    report.notes += source.notes()
+    if answers:
+        report.notes.append("The gold columns were not used. Add the table as gold to use them.")
+    if report.added or report.updated:
+        audit.record(job, by, f"Added {counted(report.added, 'unit')}, updated {report.updated:,}")
     return report
 
 
-def load_picture(entry: Entry) -> Picture | Refusal | None:
-    if entry.read_image is None:
-        return None
-    try:
-        content = entry.read_image()
-    except OSError as error:
-        return Refusal(f"{entry.source}: {error.strerror}.")
-    try:
-        return store_files(content)
-    except Refusal as refusal:
-        return Refusal(f"{entry.source}: {refusal}")
+def without_columns(entry: Entry, names: set[str]) -> Entry:
+    return replace(entry, columns={k: v for k, v in entry.columns.items() if k not in names})
 
 
-def save_units(
-    job: Job, loaded: list[tuple[Entry, Picture | Refusal | None]], report: Report
-) -> dict[str, Unit]:
-    """Store a batch, holding the job's lock. Returns the accepted units by id."""
-    known = {unit.key: unit for unit in job.units.filter(key__in=[e.key for e, _ in loaded])}
-    accepted: dict[str, Unit] = {}
-    for entry, picture in loaded:
-        unit = known.get(entry.key) or Unit(
-            job=job, key=entry.key, target=job.rules.judgments_per_unit
-        )
-        try:
-            if isinstance(picture, Refusal):
-                raise picture
-            _fill(job, unit, entry, picture)
-        except Refusal as refusal:
-            report.refused.append((entry.place, str(refusal)))
-        else:
-            accepted[entry.key] = unit
-    new = [unit for unit in accepted.values() if unit.pk is None]
-    old = [unit for unit in accepted.values() if unit.pk is not None]
-    stored = [picture for _, picture in loaded if isinstance(picture, Picture)]
-    Picture.objects.bulk_create(stored, ignore_conflicts=True)
-    Unit.objects.bulk_create(new)
-    Unit.objects.bulk_update(old, ["picture", "source", "title", "columns", "deal_group"])
-    report.added += len(new)
-    report.updated += len(old)
-    note_columns(job, (name for unit in accepted.values() for name in unit.columns))
-    return accepted
+def store_entries(
+    job: Job, entries: Iterable[Entry], total: int, progress: Progress, on_refused: OnRefused
+) -> Report:
+    """Each batch is stored for good, so an import that is cut short can simply be repeated."""
+    report, replaced = Report(), 0
+    remaining = mark_repeats(_trimmed(job.spec, entries))
+    with PictureLoader() as loader:
+        while batch := list(islice(remaining, BATCH)):
+            loaded = loader.load(_readers(job, batch), lambda n: progress(report.rows + n, total))
+            began = time.monotonic()
+            with locked(job):
+                saved = save_batch(job, batch, loaded)
+                if saved.added or saved.updated:
+                    quotas.settle(job)
+            _let_others_write(time.monotonic() - began)
+            _add_up(report, saved)
+            replaced += saved.replaced_images
+            on_refused(saved.refused)
+            progress(report.rows, total)
+    report.duplicates = duplicates.mark_duplicates(job)
+    if replaced:
+        report.notes.append(f"Replaced the image of {counted(replaced, 'known unit')}.")
+    report.notes += _still_lacking(job)
+    return report
 
 
-def note_columns(job: Job, names: Iterable[str]) -> None:
-    job.refresh_from_db(fields=["unit_columns"])
-    job.unit_columns = list(dict.fromkeys([*job.unit_columns, *names]))
-    job.save(update_fields=["unit_columns"])
+def _meaningful_columns(spec: Spec) -> list[str]:
+    names = [*spec.analysis.columns.model_dump().values(), spec.rules.deal_within]
+    return [name for name in dict.fromkeys(names) if name and name != "title"]
 
 
-def _fill(job: Job, unit: Unit, entry: Entry, picture: Picture | None) -> None:
-    if not entry.key:
-        raise Refusal("It has neither an id nor an image.")
-    if unit.pk is None and picture is None and job.spec.shows_image:
-        raise Refusal("It has no image.")
-    if picture:
-        unit.picture_id, unit.source = picture.digest, entry.source
-    if entry.title is not None:
-        unit.title = entry.title
-    if job.spec.shows_title and not unit.title.strip():
-        raise Refusal("It has no title, and this job shows titles.")
-    unit.columns |= entry.columns
-    unit.deal_group = jobs.deal_group(job.spec, unit.title, unit.columns)
+def _trimmed(spec: Spec, entries: Iterable[Entry]) -> Iterator[Entry]:
+    """A stray space must not make a category of its own."""
+    names = _meaningful_columns(spec)
+    for entry in entries:
+        for name in names:
+            if name in entry.columns:
+                entry.columns[name] = entry.columns[name].strip()
+        yield entry
+
+
+def _readers(job: Job, batch: list[Entry]) -> dict[str, Reader]:
+    """What must be read. A unit that has its image from the same URL does not fetch it again."""
+    usable = [entry for entry in batch if not entry.fault]
+    keys = [entry.key for entry in usable if is_url(entry.source or "")]
+    fetched = set(job.units.filter(key__in=keys).exclude(picture=None).values_list("key", "source"))
+    return {
+        entry.source: entry.read_image
+        for entry in usable
+        if entry.source and entry.read_image and (entry.key, entry.source) not in fetched
+    }
+
+
+def _let_others_write(seconds: float) -> None:
+    """SQLite's other writers poll for its lock, and would seldom find it free."""
+    if connection.vendor == "sqlite" and Job.objects.filter(state=Job.State.RUNNING).exists():
+        time.sleep(min(seconds, 0.1))
+
+
+def _add_up(report: Report, saved: Saved) -> None:
+    report.added += saved.added
+    report.updated += saved.updated
+    report.unchanged += saved.unchanged
+    report.refused += len(saved.refused)
+
+
+def _still_lacking(job: Job) -> Iterator[str]:
+    if job.spec.shows_image and (count := job.units.filter(picture=None).count()):
+        yield f"Still without an image: {counted(count, 'unit')}. Add images named after the ids."
+    if job.spec.shows_title and (count := job.units.filter(title="").count()):
+        yield f"Still without a title: {counted(count, 'unit')}. Add a table with id and title."

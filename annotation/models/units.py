@@ -2,6 +2,7 @@ import random
 
 from django.db import models
 from django.db.models import F, Q
+from django.utils import timezone
 
 # Partial indexes hold only these rows, so dealing costs the same at any size and stage of a job.
 WANTS_JUDGMENTS = Q(is_gold=False, set_aside=False, trusted_count__lt=F("target"))
@@ -20,7 +21,9 @@ class Picture(models.Model):
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
     # A perceptual hash: the same for a resized or re-encoded copy.
-    likeness = models.CharField(max_length=64, db_index=True)
+    likeness = models.CharField(max_length=16)
+    # Its mean colour in hex, to which that hash is blind.
+    tint = models.CharField(max_length=6, default="000000")
 
     def __str__(self) -> str:
         return self.digest[:12]
@@ -35,11 +38,19 @@ class Unit(models.Model):
     source = models.TextField(blank=True)
     title = models.TextField(blank=True)
     columns = models.JSONField(default=dict)
+    # The job's first unit with the same or a look-alike image. Derived after each import.
+    duplicate_of = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
+    )
 
     is_gold = models.BooleanField(default=False)
     # A GoldAnswer for each graded question.
     gold = models.JSONField(default=dict)
     gold_disabled = models.BooleanField(default=False)
+    # Its gold changed, and someone keeps their old grade until an admin confirms the new one.
+    awaits_regrading = models.BooleanField(default=False)
+    # Editors are to rate it, to see whether it would make good gold.
+    is_candidate = models.BooleanField(default=False)
 
     target = models.PositiveIntegerField()
     has_own_target = models.BooleanField(default=False)
@@ -64,7 +75,81 @@ class Unit(models.Model):
             ),
             models.Index(fields=["job"], condition=Q(is_gold=True), name="unit_gold"),
             models.Index(fields=["job"], condition=Q(awaits_decision=True), name="unit_undecided"),
+            models.Index(fields=["job"], condition=Q(is_candidate=True), name="unit_candidate"),
+            models.Index(fields=["job"], condition=Q(set_aside=True), name="unit_set_aside"),
+            models.Index(fields=["job"], condition=Q(picture=None), name="unit_without_picture"),
+            models.Index(
+                fields=["job", "duplicate_of"],
+                condition=Q(duplicate_of__isnull=False),
+                name="unit_duplicate",
+            ),
         ]
 
     def __str__(self) -> str:
         return self.key
+
+
+class Upload(models.Model):
+    """Files that came through the browser or the API, and the import that is made of them."""
+
+    class Kind(models.TextChoices):
+        UNITS = "units"
+        GOLD = "gold"
+
+    job = models.ForeignKey("Job", models.CASCADE, related_name="uploads")
+    kind = models.CharField(max_length=10, choices=Kind)
+    label = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    # Empty while files are still arriving.
+    run = models.OneToOneField("Run", models.CASCADE, null=True, related_name="upload")
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class UploadedFile(models.Model):
+    """Kept until its import is over."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
+    # The sender's name for it, which is never used as a path.
+    name = models.TextField()
+    stored_as = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RefusedRow(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="refused_rows")
+    place = models.TextField()
+    cause = models.TextField()
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"
+
+
+class EditorRating(models.Model):
+    """A staff member's answers on a candidate for gold. They are in no result."""
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="editor_ratings")
+    editor = models.ForeignKey("User", models.CASCADE, related_name="+")
+    # Empty if they skipped it.
+    answers = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["unit", "editor"], name="rated_once")]
+
+    def __str__(self) -> str:
+        return f"{self.editor} on {self.unit}"
+
+
+class Contest(models.Model):
+    """A contributor's objection to a miss. It is open until dismissed, or the miss is gone."""
+
+    judgment = models.OneToOneField("Judgment", models.CASCADE, related_name="contest")
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    dismissed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Contest {self.pk}"

@@ -13,6 +13,7 @@ from annotation.locking import locked
 from annotation.models import Contributor, Job, Judgment, Unit, User
 from annotation.questionnaire.questions import GoldAnswer
 from annotation.questionnaire.spec import Spec
+from annotation.wording import counted
 from annotation.work import quotas, trust
 
 Gold = Mapping[str, GoldAnswer]
@@ -65,13 +66,24 @@ def set_disabled(unit: Unit, disabled: bool, by: User | None, confirm: bool = Fa
         return regrade(unit.job, [unit], confirm)
 
 
+def make_ordinary(unit: Unit, by: User | None) -> None:
+    with locked(unit.job):
+        if unit.slots.filter(is_gold=True).exists() or unit.judgments.filter(is_gold=True).exists():
+            raise Refusal(
+                f"People have been tested on {unit}, so it stays gold. Disable it instead."
+            )
+        Unit.objects.filter(pk=unit.pk).update(is_gold=False, gold={}, gold_disabled=False)
+        audit.record(unit.job, by, f"Made {unit} an ordinary unit")
+        quotas.settle(unit.job)
+
+
 def forgive(job: Job, judgments: QuerySet[Judgment], by: User | None) -> Effect:
     """Count these misses as right."""
     with locked(job):
         misses = list(judgments.filter(job=job, missed=True, forgiven=False, page__isnull=False))
         for judgment in misses:
             judgment.forgiven = True
-        audit.record(job, by, f"Forgave {len(misses)} missed gold answer(s)")
+        audit.record(job, by, f"Forgave {counted(len(misses), 'missed gold answer')}")
         return _apply(job, misses, confirm=False)
 
 
@@ -79,12 +91,27 @@ def regrade(job: Job, units: Iterable[Unit], confirm: bool = False) -> Effect:
     by_id = {unit.pk: unit for unit in units}
     with locked(job):
         changed = []
-        for judgment in Judgment.objects.filter(unit__in=by_id, is_gold=True, page__isnull=False):
+        dealt = Judgment.objects.filter(unit__in=by_id, is_gold=True, page__isnull=False)
+        for judgment in dealt.only("unit", "contributor", "answers", "missed", "forgiven"):
             missed = trust.grade(job.spec, by_id[judgment.unit_id], judgment.answers)
             if missed != judgment.missed:
                 judgment.missed = missed
                 changed.append(judgment)
+        Unit.objects.filter(pk__in=by_id, awaits_regrading=True).update(awaits_regrading=False)
         return _apply(job, changed, confirm)
+
+
+def awaiting_regrading(job: Job) -> QuerySet[Unit]:
+    return job.units.filter(is_gold=True, awaits_regrading=True)
+
+
+def regrade_awaiting(job: Job, by: User | None, confirm: bool = False) -> Effect:
+    """Regrade the gold that has changed since it was last graded in full."""
+    with locked(job):
+        effect = regrade(job, awaiting_regrading(job), confirm)
+        if effect.regraded:
+            audit.record(job, by, f"Regraded {counted(effect.regraded, 'gold answer')}")
+        return effect
 
 
 def preview(job: Job, change: Callable[[], Effect]) -> Effect:
@@ -101,9 +128,8 @@ def _apply(job: Job, changed: list[Judgment], confirm: bool) -> Effect:
     for judgment in changed:
         by_contributor[judgment.contributor_id].append(judgment)
     effect = Effect()
-    for contributor in job.contributors.filter(pk__in=[pk for pk in by_contributor if pk]).order_by(
-        "pk"
-    ):
+    held_back: set[int] = set()
+    for contributor in job.contributors.filter(pk__in=by_contributor).order_by("pk"):
         judgments = by_contributor[contributor.pk]
         before = _disgrace(contributor)
         with transaction.atomic():
@@ -113,10 +139,12 @@ def _apply(job: Job, changed: list[Judgment], confirm: bool) -> Effect:
             if after > before and not confirm:
                 transaction.set_rollback(True)
                 effect.spared.append(contributor.pseudonym)
+                held_back |= {judgment.unit_id for judgment in judgments}
                 continue
         effect.regraded += len(judgments)
         if after != before:
             (effect.tainted if after > before else effect.restored).append(contributor.pseudonym)
+    Unit.objects.filter(pk__in=held_back).update(awaits_regrading=True)
     quotas.settle(job)
     return effect
 

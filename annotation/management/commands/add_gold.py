@@ -2,11 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.intake.gold import add_gold
-from annotation.management.commands import add_units
+from annotation.intake.gold import add_gold, known_columns
+from annotation.intake.sources import open_source
+from annotation.management.commands.add_units import ImportCommand
+from annotation.wording import counted
 
 
-class Command(add_units.Command):
+class Command(ImportCommand):
     help = "Add or edit gold from a table with QUESTION_gold and QUESTION_gold_reason columns."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -15,16 +17,22 @@ class Command(add_units.Command):
             "--confirm", action="store_true", help="regrade even those whom it would taint"
         )
 
-    def handle(self, *args: Any, job: str, path: Path, **options: Any) -> None:
-        report, effect = add_gold(self.find_job(job), path, confirm=options["confirm"])
+    def handle(self, *args: Any, path: Path, confirm: bool, **options: Any) -> None:
+        job = self.find_job(options["job"])
+        with (
+            open_source(path, known_columns(job), prefer="gold") as source,
+            self.progress("Adding") as progress,
+        ):
+            report, effect = add_gold(job, source, None, progress, self.name_refused, confirm)
         if effect.regraded:
             self.say(
-                f"Regraded {effect.regraded} answer(s): {len(effect.restored)} contributor(s) "
-                f"restored, {len(effect.tainted)} tainted."
+                f"Regraded {counted(effect.regraded, 'answer')}: "
+                f"{counted(len(effect.restored), 'contributor')} restored, "
+                f"{len(effect.tainted)} tainted."
             )
         if effect.spared:
             self.say(
-                f"{len(effect.spared)} contributor(s) would be tainted and keep their old grades. "
-                "Repeat with --confirm to regrade them too."
+                f"This would taint {counted(len(effect.spared), 'contributor')}, whose old grades "
+                "stand for now. Repeat with --confirm to regrade them too."
             )
-        self.conclude(report, "gold unit(s)")
+        self.conclude(job, report, "gold unit")

@@ -2,26 +2,69 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from tqdm import tqdm
+
 from annotation.errors import Refusal
-from annotation.intake.sources import read_entries
-from annotation.intake.units import Report, add_units
+from annotation.intake.corpus import BUCKETS, Draw, add_corpus
+from annotation.intake.sources import open_source
+from annotation.intake.units import Report, add_units, known_columns
 from annotation.management.base import BeholderCommand
+from annotation.models import Job
+from annotation.wording import counted
+
+DUPLICATES_NAMED = 10
 
 
-class Command(BeholderCommand):
-    help = "Add units from a folder, a zip or a table. A known id is updated."
-
+class ImportCommand(BeholderCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("job")
         parser.add_argument("path", type=Path)
 
-    def handle(self, *args: Any, job: str, path: Path, **options: Any) -> None:
-        with self.progress("Adding units") as progress:
-            report = add_units(self.find_job(job), read_entries(path), progress=progress)
-        self.conclude(report, "unit(s)")
+    def name_refused(self, rows: list[tuple[str, str]]) -> None:
+        for place, cause in rows:
+            with tqdm.external_write_mode():
+                self.stderr.write(f"{place}: {cause}")
 
-    def conclude(self, report: Report, what: str) -> None:
-        self.say(f"Added {report.added} {what} and updated {report.updated}.")
+    def conclude(self, job: Job, report: Report, noun: str) -> None:
+        unchanged = f" {report.unchanged:,} had not changed." if report.unchanged else ""
+        self.say(f"Added {counted(report.added, noun)} and updated {report.updated:,}.{unchanged}")
+        for note in report.notes:
+            self.say(note)
+        if report.duplicates:
+            self.say(f"The job has {counted(report.duplicates, 'duplicate image')}:")
+            repeated = job.units.filter(duplicate_of__isnull=False).order_by("pk")
+            for key, first in repeated.values_list("key", "duplicate_of__key")[:DUPLICATES_NAMED]:
+                self.say(f"  {key} looks like {first}")
+            if report.duplicates > DUPLICATES_NAMED:
+                self.say("  The Units tab shows them all.")
         if report.refused:
-            lines = [f"{place}: {cause}" for place, cause in report.refused]
-            raise Refusal("\n".join([f"{len(lines)} refused:", *lines]))
+            raise Refusal(f"Refused {counted(report.refused, 'row')}, named above.")
+
+
+class Command(ImportCommand):
+    help = "Add units from a folder, a zip or a table. A known id is updated."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        corpus = parser.add_argument_group("drawing the beauty paper's corpus from a larger table")
+        corpus.add_argument(
+            "--draw-corpus", action="store_true", help="sample by machine tags and favourites"
+        )
+        for bucket in BUCKETS:
+            usual = getattr(Draw, bucket)
+            corpus.add_argument(f"--{bucket}", type=int, help=f"per category (default {usual})")
+        corpus.add_argument("--seed", type=int, help="the same seed draws the same rows")
+
+    def handle(self, *args: Any, path: Path, **options: Any) -> None:
+        job = self.find_job(options["job"])
+        chosen = {name: options[name] for name in (*BUCKETS, "seed") if options[name] is not None}
+        if chosen and not options["draw_corpus"]:
+            raise Refusal(f"--{min(chosen)} goes with --draw-corpus.")
+        if any(number < 0 for number in chosen.values()):
+            raise Refusal("Sizes and the seed cannot be negative.")
+        with open_source(path, known_columns(job)) as source, self.progress("Adding") as progress:
+            if options["draw_corpus"]:
+                report = add_corpus(job, source, Draw(**chosen), None, progress, self.name_refused)
+            else:
+                report = add_units(job, source, None, progress, self.name_refused)
+        self.conclude(job, report, "unit")

@@ -1,0 +1,172 @@
+"""Files known by name: those of a folder, a zip or an upload.
+
+A name is only ever looked up here, never joined to a path, so none can reach another file.
+"""
+
+import lzma
+import os
+import posixpath
+import unicodedata
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from annotation.errors import Refusal
+from annotation.intake import images
+
+MAX_ZIP_FILES = 500_000
+MAX_ZIP_BYTES = 50 * 10**9
+# Photos hardly shrink, and tables about tenfold. Small zips may expand as they like.
+MAX_EXPANSION = 100
+SMALL_ZIP_BYTES = 200 * 10**6
+SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "@eadir"}
+
+Opener = Callable[[], IO[bytes]]
+
+
+def tidy(name: str) -> str:
+    """One spelling for a path from Windows, macOS or Linux."""
+    return posixpath.normpath(unicodedata.normalize("NFC", name).replace("\\", "/"))
+
+
+def is_clutter(name: str) -> bool:
+    """What an operating system leaves among people's files."""
+    return any(
+        (part.startswith(".") and part != "..") or part.lower() in SYSTEM_FILES
+        for part in name.split("/")
+    )
+
+
+def suffix(name: str) -> str:
+    return posixpath.splitext(name)[1].lower()
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Turns a failure to read a file into a refusal with its cause."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise Refusal("There is no such file.") from None
+    except OSError as error:
+        raise Refusal(f"It cannot be read ({error.strerror or error}).") from error
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError) as error:
+        raise Refusal(f"It is damaged inside the zip ({error}).") from error
+    except NotImplementedError:
+        raise Refusal("The zip uses a rare kind of compression. Upload the files.") from None
+
+
+def read_image(opener: Opener) -> bytes:
+    with reading(), opener() as file:
+        return images.read_limited(file)
+
+
+class Bundle:
+    def __init__(self) -> None:
+        self.files: dict[str, Opener] = {}
+        # For each file that a table has named, the path by which it did.
+        self.claimed: dict[str, str] = {}
+
+    def add(self, name: str, opener: Opener) -> None:
+        name = tidy(name)
+        if is_clutter(name):
+            return
+        if name in self.files:
+            raise Refusal(f"Two files are named {name}. Put them in folders of different names.")
+        self.files[name] = opener
+
+    def add_folder(self, folder: Path) -> None:
+        visited = set()
+        for parent, subfolders, names in os.walk(folder, followlinks=True):
+            visited.add(os.path.realpath(parent))
+            subfolders[:] = [
+                name
+                for name in sorted(subfolders)
+                if not is_clutter(name) and str(Path(parent, name).resolve()) not in visited
+            ]
+            for name in names:
+                path = Path(parent, name)
+                self.add(path.relative_to(folder).as_posix(), partial(path.open, "rb"))
+
+    def add_zip(self, file: IO[bytes], name: str) -> None:
+        """The file must stay open while the bundle is in use."""
+        size = file.seek(0, os.SEEK_END)
+        try:
+            archive = zipfile.ZipFile(file)
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
+            raise Refusal(f"{name} is not a zip, or only part of one.") from error
+        members = [member for member in archive.infolist() if member.filename[-1:] not in "/\\"]
+        _check_zip(members, size, name)
+        for member in members:
+            self.add(_member_name(member), partial(archive.open, member))
+
+    def with_suffix(self, suffixes: set[str]) -> list[str]:
+        return sorted(name for name in self.files if suffix(name) in suffixes)
+
+    def find(self, path: str, beside: str = "") -> str | None:
+        """The file that a table in the folder `beside` means by `path`.
+
+        A browser sends chosen files without their folders, and a dropped folder with its own
+        name, so failing an exact match the one file whose path ends in the same way will do.
+        """
+        path = tidy(path)
+        name = tidy(posixpath.join(beside, path))
+        if name not in self.files:
+            alike = self._by_file_name.get(posixpath.basename(path), [])
+            alike = [n for n in alike if f"/{n}".endswith(f"/{path}") or path.endswith(f"/{n}")]
+            if len(alike) != 1 or self.claimed.get(alike[0], path) != path:
+                return None
+            name = alike[0]
+        self.claimed.setdefault(name, path)
+        return name
+
+    def find_by_id(self, key: str) -> str | None:
+        """The one image that is named after an id, with or without its extension."""
+        found = self._by_id.get(tidy(key), [])
+        return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in self.files:
+            found[posixpath.basename(name)].append(name)
+        return found
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in self.with_suffix(images.EXTENSIONS):
+            for key in possible_ids(name):
+                found[key].append(name)
+        return found
+
+
+def possible_ids(name: str) -> list[str]:
+    """The ids after which a file may be named, the likeliest first."""
+    path = PurePosixPath(name)
+    return list(dict.fromkeys([name, posixpath.splitext(name)[0], path.name, path.stem]))
+
+
+def _check_zip(members: list[zipfile.ZipInfo], size: int, name: str) -> None:
+    expanded = sum(member.file_size for member in members)
+    if len(members) > MAX_ZIP_FILES:
+        raise Refusal(f"{name} holds more than {MAX_ZIP_FILES:,} files. Split it.")
+    if expanded > MAX_ZIP_BYTES:
+        raise Refusal(f"{name} unpacks to more than {MAX_ZIP_BYTES // 10**9} GB. Split it.")
+    if expanded > max(SMALL_ZIP_BYTES, MAX_EXPANSION * size):
+        raise Refusal(f"{name} unpacks to more than {MAX_EXPANSION} times its size.")
+    if any(member.flag_bits & 0x1 for member in members):
+        raise Refusal(f"{name} has a password. Zip the files again without one.")
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    # macOS writes UTF-8 names without the flag that says so.
+    if not member.flag_bits & 0x800:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename

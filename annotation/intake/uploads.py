@@ -1,0 +1,84 @@
+"""Files from the browser or the API: kept in storage until a worker has imported them."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from datetime import timedelta
+from functools import partial
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from annotation import background
+from annotation.errors import Refusal
+from annotation.intake import bundles
+from annotation.intake.corpus import Draw
+from annotation.models import Job, Run, User
+from annotation.models.units import Upload, UploadedFile
+from annotation.wording import counted
+
+RUN_KIND = "import_units"
+ABANDONED_AFTER = timedelta(days=1)
+MAX_PATH_LENGTH = 1_000
+
+
+def begin(job: Job, kind: str) -> Upload:
+    stale = Q(upload__run=None, upload__created_at__lt=timezone.now() - ABANDONED_AFTER)
+    discard(UploadedFile.objects.filter(stale | Q(upload__run__state=Run.State.FAILED)))
+    return job.uploads.create(kind=kind)
+
+
+def receive(upload: Upload, files: Sequence[File], paths: Sequence[str] = ()) -> None:
+    """Keep some files. `paths` are their names with folders, which a form's file names lose."""
+    if paths and len(paths) != len(files):
+        raise Refusal("Send one path for each file, or none.")
+    names = paths or [file.name or "" for file in files]
+    if any(not name or "\0" in name or len(name) > MAX_PATH_LENGTH for name in names):
+        raise Refusal(f"A file's path must be text of 1 to {MAX_PATH_LENGTH:,} characters.")
+    UploadedFile.objects.bulk_create(
+        UploadedFile(upload=upload, name=name, stored_as=default_storage.save(_place(upload), file))
+        for name, file in zip(names, files, strict=True)
+    )
+
+
+def start(upload: Upload, by: User, draw: Draw | None = None) -> Run:
+    count = upload.files.count()
+    if not count:
+        raise Refusal("Choose some files first.")
+    label = upload.files.get().name[-200:] if count == 1 else counted(count, "file")
+    with transaction.atomic():
+        run = background.request_run(upload.job, RUN_KIND, by, draw=draw and asdict(draw))
+        if not Upload.objects.filter(pk=upload.pk, run=None).update(run=run, label=label):
+            raise Refusal("This upload is already being imported.")
+    return run
+
+
+@contextmanager
+def as_bundle(upload: Upload) -> Iterator[bundles.Bundle]:
+    bundle = bundles.Bundle()
+    with ExitStack() as zips:
+        for name, stored_as in upload.files.order_by("pk").values_list("name", "stored_as"):
+            if bundles.suffix(name) == ".zip":
+                bundle.add_zip(zips.enter_context(default_storage.open(stored_as)), name)
+            else:
+                bundle.add(name, partial(default_storage.open, stored_as))
+        yield bundle
+
+
+def discard(files: QuerySet[UploadedFile]) -> None:
+    while batch := dict(files.values_list("pk", "stored_as")[:500]):
+        for stored_as in batch.values():
+            default_storage.delete(stored_as)
+        UploadedFile.objects.filter(pk__in=batch).delete()
+
+
+def discard_all(job: Job) -> None:
+    discard(UploadedFile.objects.filter(upload__job=job))
+
+
+def _place(upload: Upload) -> str:
+    return f"uploads/{upload.job_id}/{secrets.token_hex(16)}"
