@@ -134,10 +134,9 @@ class Downloader:
         with self._open_socket(name, port) as plain, _deadline(plain):
             plain.settimeout(None)
             with closing(http.client.HTTPConnection(name, port)) as connection:
-                secure = url.scheme == "https"
-                connection.sock = (
-                    _tls().wrap_socket(plain, server_hostname=name) if secure else plain
-                )
+                connection.sock = plain
+                if url.scheme == "https":
+                    connection.sock = _tls().wrap_socket(plain, server_hostname=name)
                 yield connection
 
     def _open_socket(self, name: str, port: int) -> socket.socket:

@@ -94,10 +94,8 @@ def _grades(scale: Scale, value: str) -> list[str]:
     if ends := RANGE.fullmatch(value):
         low, high = sorted(map(int, ends.groups()))
         return [str(low), *(str(grade) for grade in scale.grades if low < grade < high), str(high)]
-    if whole := re.fullmatch(r"\+?(-?\d+)(\.0+|,0+)?", value):
-        # On a scale that has a 0, `1,0` may be two grades or one.
-        if not ("," in value and "0" in scale.codes):
-            return [whole[1]]
+    if whole := re.fullmatch(r"\+?(-?\d+)(\.0+)?", value):
+        return [whole[1]]
     # Without the space, `4,5` could be a decimal.
     return [part.strip() for part in re.split(", |;", value)]
 

@@ -76,9 +76,5 @@ def discard(files: QuerySet[UploadedFile]) -> None:
         UploadedFile.objects.filter(pk__in=batch).delete()
 
 
-def discard_all(job: Job) -> None:
-    discard(UploadedFile.objects.filter(upload__job=job))
-
-
 def _place(upload: Upload) -> str:
-    return f"uploads/{upload.job_id}/{secrets.token_hex(16)}"
+    return f"jobs/{upload.job_id}/uploads/{secrets.token_hex(16)}"

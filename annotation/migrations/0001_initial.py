@@ -146,7 +146,8 @@ class Migration(migrations.Migration):
                 ("extension", models.CharField(max_length=10)),
                 ("width", models.PositiveIntegerField()),
                 ("height", models.PositiveIntegerField()),
-                ("likeness", models.CharField(db_index=True, max_length=64)),
+                ("likeness", models.CharField(max_length=16)),
+                ("tint", models.CharField(default="000000", max_length=6)),
             ],
         ),
         migrations.CreateModel(
@@ -410,6 +411,64 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Judgment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("answers", models.JSONField()),
+                ("started_at", models.DateTimeField(null=True)),
+                ("created_at", models.DateTimeField(null=True)),
+                ("is_gold", models.BooleanField(default=False)),
+                ("is_quiz", models.BooleanField(default=False)),
+                ("missed", models.BooleanField(null=True)),
+                ("forgiven", models.BooleanField(default=False)),
+                ("tainted", models.BooleanField(default=False)),
+                (
+                    "contributor",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="judgments",
+                        to="annotation.contributor",
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="judgments",
+                        to="annotation.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Contest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("dismissed", models.BooleanField(default=False)),
+                (
+                    "judgment",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="contest",
+                        to="annotation.judgment",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Link",
             fields=[
                 (
@@ -534,6 +593,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
+            model_name="judgment",
+            name="page",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="judgments",
+                to="annotation.page",
+            ),
+        ),
+        migrations.AddField(
             model_name="contributor",
             name="unread_page",
             field=models.ForeignKey(
@@ -626,6 +696,8 @@ class Migration(migrations.Migration):
                 ("is_gold", models.BooleanField(default=False)),
                 ("gold", models.JSONField(default=dict)),
                 ("gold_disabled", models.BooleanField(default=False)),
+                ("awaits_regrading", models.BooleanField(default=False)),
+                ("is_candidate", models.BooleanField(default=False)),
                 ("target", models.PositiveIntegerField()),
                 ("has_own_target", models.BooleanField(default=False)),
                 ("trusted_count", models.PositiveIntegerField(default=0)),
@@ -633,6 +705,17 @@ class Migration(migrations.Migration):
                 ("set_aside", models.BooleanField(default=False)),
                 ("deal_group", models.CharField(blank=True, max_length=200)),
                 ("shuffle", models.FloatField(default=annotation.models.units.random_place)),
+                (
+                    "duplicate_of",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="annotation.unit",
+                    ),
+                ),
                 (
                     "job",
                     models.ForeignKey(
@@ -694,8 +777,17 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="judgment",
+            name="unit",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="judgments",
+                to="annotation.unit",
+            ),
+        ),
         migrations.CreateModel(
-            name="Judgment",
+            name="EditorRating",
             fields=[
                 (
                     "id",
@@ -704,46 +796,96 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("answers", models.JSONField()),
-                ("started_at", models.DateTimeField(null=True)),
-                ("created_at", models.DateTimeField(null=True)),
-                ("is_gold", models.BooleanField(default=False)),
-                ("is_quiz", models.BooleanField(default=False)),
-                ("missed", models.BooleanField(null=True)),
-                ("forgiven", models.BooleanField(default=False)),
-                ("tainted", models.BooleanField(default=False)),
                 (
-                    "contributor",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="judgments",
-                        to="annotation.contributor",
-                    ),
-                ),
-                (
-                    "job",
+                    "editor",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="judgments",
-                        to="annotation.job",
-                    ),
-                ),
-                (
-                    "page",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="judgments",
-                        to="annotation.page",
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
                     "unit",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="judgments",
+                        related_name="editor_ratings",
                         to="annotation.unit",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(choices=[("units", "Units"), ("gold", "Gold")], max_length=10),
+                ),
+                ("label", models.CharField(blank=True, max_length=200)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="annotation.job",
+                    ),
+                ),
+                (
+                    "run",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="upload",
+                        to="annotation.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RefusedRow",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("place", models.TextField()),
+                ("cause", models.TextField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="refused_rows",
+                        to="annotation.upload",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="UploadedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("stored_as", models.CharField(max_length=200)),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="files",
+                        to="annotation.upload",
                     ),
                 ),
             ],
@@ -893,6 +1035,32 @@ class Migration(migrations.Migration):
                 condition=models.Q(("awaits_decision", True)), fields=["job"], name="unit_undecided"
             ),
         ),
+        migrations.AddIndex(
+            model_name="unit",
+            index=models.Index(
+                condition=models.Q(("is_candidate", True)), fields=["job"], name="unit_candidate"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="unit",
+            index=models.Index(
+                condition=models.Q(("set_aside", True)), fields=["job"], name="unit_set_aside"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="unit",
+            index=models.Index(
+                condition=models.Q(("picture", None)), fields=["job"], name="unit_without_picture"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="unit",
+            index=models.Index(
+                condition=models.Q(("duplicate_of__isnull", False)),
+                fields=["job", "duplicate_of"],
+                name="unit_duplicate",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="unit",
             constraint=models.UniqueConstraint(fields=("job", "key"), name="one_unit_per_id"),
@@ -920,6 +1088,10 @@ class Migration(migrations.Migration):
                 fields=("contributor", "unit"),
                 name="judged_once",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="editorrating",
+            constraint=models.UniqueConstraint(fields=("unit", "editor"), name="rated_once"),
         ),
         migrations.AddConstraint(
             model_name="visit",
