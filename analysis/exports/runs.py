@@ -1,2 +1,3 @@
 import analysis.exports.crowdflower
+import analysis.exports.people
 import analysis.exports.tables  # noqa: F401

@@ -1,0 +1,30 @@
+"""The report's sections. Register one with `@section` in a module that `tasks.py` imports."""
+
+from collections.abc import Callable
+
+from django.utils.module_loading import autodiscover_modules
+
+from analysis.report.document import Section
+from analysis.report.subject import Subject
+
+Build = Callable[[Subject], Section | None]
+
+_SECTIONS: dict[int, Build] = {}
+
+
+def section(order: int) -> Callable[[Build], Build]:
+    """Register a function that returns a section, or None for a job that has nothing to put in it.
+
+    The summary is 10, agreement 20, the answers' sections 30 to 60 and the methods 100.
+    """
+
+    def register(build: Build) -> Build:
+        _SECTIONS[order] = build
+        return build
+
+    return register
+
+
+def all_sections() -> list[Build]:
+    autodiscover_modules("tasks")
+    return [build for _, build in sorted(_SECTIONS.items())]
