@@ -57,6 +57,7 @@ class Invitation(models.Model):
     # The admin's name for the invited person, kept as privately as a recruiter's id.
     label = models.CharField(max_length=200, blank=True)
     used_at = models.DateTimeField(null=True)
+    contributor = models.OneToOneField("Contributor", models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:
         return f"Invitation {self.pk}"

@@ -1,16 +1,128 @@
 """From a join link to a contributor who may be dealt pages."""
 
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
 from annotation.locking import locked
-from annotation.models import Contributor, Link, Person
-from annotation.recruiting import visits
+from annotation.models import Contributor, Job, Link, Person
+from annotation.models.recruiting import Invitation, Outcome
+from annotation.recruiting import admission, visits
+from annotation.recruiting.admission import TurnedAway
+from annotation.work import dealing
+
+# It excludes placeholders that a service failed to fill in, and what would break a bonus list.
+RECRUITER_ID = re.compile(r"\w[\w.@+=:~-]{0,199}")
+# These services know someone by one id in every study. Others give out an id per sign-up.
+LASTING_IDS = (Link.Kind.PROLIFIC, Link.Kind.CONNECT)
 
 
-def join(link: Link, person: Person | None = None) -> Contributor:
-    """Enrol someone who has consented. Joining again gives the same contributor."""
+@dataclass(frozen=True)
+class Arrival:
+    """What the address that someone opened says about them."""
+
+    link: Link
+    invitation: Invitation | None = None
+    recruiter_id: str = ""
+
+    @property
+    def recruited_as(self) -> str:
+        link = self.link
+        scope = link.kind if link.kind in LASTING_IDS else f"{link.job_id} {link.channel}"
+        return hashlib.sha256(f"{scope}\n{self.recruiter_id}".encode()).hexdigest()
+
+    def ending(self, outcome: Outcome | None) -> visits.Ending | None:
+        return visits.ending(self.link, outcome, self.recruiter_id) if outcome else None
+
+
+def arrive(token: str, parameters: Mapping[str, str]) -> Arrival | None:
+    """Read a join link's token and query. None if there is no such link."""
+    links = Link.objects.select_related("job").filter(job__deleted=False)
+    if link := links.exclude(kind=Link.Kind.INVITATIONS).filter(token=token).first():
+        given = parameters.get(link.id_parameter, "") if link.id_parameter else ""
+        return Arrival(link, recruiter_id=given.strip())
+    invitations = Invitation.objects.select_related("link__job").filter(link__in=links)
+    invitation = invitations.filter(token=token).first()
+    return Arrival(invitation.link, invitation) if invitation else None
+
+
+def resume(arrival: Arrival, known: Contributor | None = None) -> Contributor | None:
+    """Whom this arrival carries on as. `known` is their browser's part in the job, if any.
+
+    An id or an invitation outweighs the browser, which the people in a lab share.
+    """
+    link = arrival.link
+    if arrival.invitation:
+        return known if known and known.pk == arrival.invitation.contributor_id else None
+    if link.id_parameter:
+        known = link.job.contributors.filter(person__recruited_as=arrival.recruited_as).first()
+    if known is None or known.link_id == link.pk:
+        return known
+    if known.recruiter_id and not link.id_parameter:
+        return known  # An open link does not take someone off the visit that they are paid for.
+    if link.closed and not known.visits.filter(link=link).exists():
+        return None if link.id_parameter else known
     with locked(link.job):
-        contributor, _ = link.job.contributors.get_or_create(
-            person=person or Person.objects.create(), defaults={"channel": link.channel}
+        dealing.reload(known)
+        visits.enter(known, link)
+    return known
+
+
+def check(arrival: Arrival, person: Person | None = None, country: str | None = None) -> None:
+    """Raise TurnedAway unless a newcomer may join. `country` is None until they have said."""
+    link, job = arrival.link, arrival.link.job
+    if link.id_parameter and not RECRUITER_ID.fullmatch(arrival.recruiter_id):
+        raise TurnedAway(
+            _("This link lacks your id (%(name)s). Open it from the site that sent you here.")
+            % {"name": link.id_parameter}
         )
+    if arrival.invitation and arrival.invitation.used_at:
+        raise TurnedAway(
+            _("This invitation has been used. If that was you, open it in the same browser.")
+        )
+    if link.closed:
+        raise TurnedAway(_("This link has been closed to new people."), Outcome.NO_WORK)
+    if job.state == Job.State.FINISHED:
+        raise TurnedAway(_("This study has all the answers it needs."), Outcome.NO_WORK)
+    if job.state != Job.State.RUNNING:
+        message = _("This study is not open just now. Come back later with the same link.")
+        raise TurnedAway(message, Outcome.NO_WORK)
+    admission.check_channel(link)
+    if link.id_parameter:
+        person = Person.objects.filter(recruited_as=arrival.recruited_as).first()
+    admission.check_record(job, person)
+    if country is not None:
+        admission.check_country(job, country)
+
+
+def admit(arrival: Arrival, person: Person | None = None, country: str = "") -> Contributor:
+    """Enrol someone who has consented, if the rules allow. `person` is their browser's."""
+    link, invitation = arrival.link, arrival.invitation
+    if invitation and person and link.job.contributors.filter(person=person).exists():
+        person = None
+    check(arrival, person, country)
+    with locked(link.job):
+        if link.id_parameter:
+            person = Person.objects.get_or_create(recruited_as=arrival.recruited_as)[0]
+        recruiter_id = invitation.label if invitation else arrival.recruiter_id
+        contributor = join(link, person, recruiter_id=recruiter_id, country=country)
+        if invitation:
+            unused = Invitation.objects.filter(pk=invitation.pk, used_at=None)
+            if not unused.update(used_at=timezone.now(), contributor=contributor):
+                raise TurnedAway(_("This invitation has just been used."))
+    return contributor
+
+
+def join(link: Link, person: Person | None = None, **facts: str) -> Contributor:
+    """Enrol someone whatever the rules say. Joining again gives the same contributor."""
+    with locked(link.job):
+        contributor = link.job.contributors.get_or_create(
+            person=person or Person.objects.create(), defaults={"channel": link.channel, **facts}
+        )[0]
         visits.enter(contributor, link)
     return contributor
 
