@@ -1,25 +1,36 @@
 """A job's life: create, edit, launch, pause and resume."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, Value
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Coalesce, Left
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from annotation import addresses, audit
+from annotation import audit
+from annotation.building import changes, readiness
 from annotation.errors import Refusal
 from annotation.locking import locked
-from annotation.models import Job, Link, Membership, Page, Picture, User
-from annotation.models.units import DEALABLE_GOLD
+from annotation.models import Contributor, Job, Link, Membership, Picture, User
+from annotation.questionnaire.files import validate_spec
 from annotation.questionnaire.spec import Spec
+from annotation.recruiting import links
 from annotation.work import quotas, trust
 
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
 GROUP_LENGTH = 200
-# Changing one of these changes who is trusted.
-TRUST_RULES = ("min_trust", "work_gold_before_stopping", "quiz_tries")
+# Changing one of these can change who is trusted.
+TRUST_RULES = ("min_trust", "work_gold_before_stopping", "quiz_size", "quiz_tries", "gold_per_page")
+
+SpecData = dict[str, Any]
+
+
+class WouldTaint(Refusal):
+    """A change of rules would taint or stop people, and has not been confirmed."""
 
 
 def create_job(slug: str, spec: Spec, by: User | None = None, simulated: bool = False) -> Job:
@@ -40,26 +51,31 @@ def create_job(slug: str, spec: Spec, by: User | None = None, simulated: bool = 
     return job
 
 
-def update_spec(job: Job, spec: Spec, by: User | None) -> None:
+def update_spec(job: Job, spec: Spec, by: User | None, confirm: bool = True) -> None:
     """Change wording or rules at any time, and the questionnaire until there are answers."""
     _require_examples(spec)
+    try:
+        with locked(job):
+            if changed := changes.describe(job.spec, spec):
+                audit.record(job, by, f"Changed {', '.join(changed)}")
+                _apply(job, spec, confirm)
+    except Refusal:
+        job.refresh_from_db(fields=["spec_json", "state", "revision"])
+        raise
+
+
+def edit_spec(
+    job: Job, change: Callable[[SpecData], object], by: User | None, confirm: bool = False
+) -> None:
+    """Change the spec as it now stands, so that a colleague's other edits are kept."""
     with locked(job):
-        old = job.spec
-        changes = _describe_changes(old, spec)
-        if not changes:
-            return
-        _protect_answers(job, old, spec)
-        job.spec_json = spec.model_dump_json()
-        job.save(update_fields=["spec_json"])
-        if spec.rules.judgments_per_unit != old.rules.judgments_per_unit:
-            job.units.filter(has_own_target=False).update(target=spec.rules.judgments_per_unit)
-        if spec.rules.deal_within != old.rules.deal_within:
-            _regroup(job)
-        if any(getattr(spec.rules, name) != getattr(old.rules, name) for name in TRUST_RULES):
-            for contributor in job.contributors.all():
-                trust.reassess(contributor)
-        audit.record(job, by, f"Changed {', '.join(changes)}")
-        quotas.settle(job)
+        data = job.spec.as_data()
+        change(data)
+        update_spec(job, validate_spec(data, source=""), by, confirm)
+
+
+def set_rules(job: Job, rules: SpecData, by: User | None, confirm: bool = False) -> None:
+    edit_spec(job, lambda data: changes.merge(data, {"rules": rules}), by, confirm)
 
 
 def deal_group(spec: Spec, title: str, columns: dict[str, str]) -> str:
@@ -69,37 +85,17 @@ def deal_group(spec: Spec, title: str, columns: dict[str, str]) -> str:
 
 def launch_problems(job: Job) -> list[str]:
     """What must be mended before the job can open."""
-    spec, rules, problems = job.spec, job.rules, []
-    if not job.units.filter(is_gold=False).exists():
-        problems.append("It has no units to judge.")
-    dealt = job.units.filter(DEALABLE_GOLD) | job.units.filter(
-        is_gold=False, trusted_count__lt=F("target")
-    )
-    for needed, lacking, what in (
-        (spec.shows_image, dealt.filter(picture=None), "image"),
-        (spec.shows_title, dealt.filter(title=""), "title"),
-    ):
-        if needed and (first := lacking.first()):
-            problems.append(f"{lacking.count()} unit(s) have no {what}, such as {first}.")
-    gold = job.units.filter(DEALABLE_GOLD).count()
-    quiz = rules.quiz_size * rules.quiz_tries
-    needed_gold = (
-        max(quiz, rules.gold_per_page) if rules.repeat_gold else quiz + rules.gold_per_page
-    )
-    if gold < needed_gold:
-        problems.append(
-            f"It has {gold} gold unit(s), but the quiz and one page of work need {needed_gold}. "
-            "Add gold, or run without it by setting quiz_size and gold_per_page to 0."
-        )
-    return problems
+    return [problem.text for problem in readiness.problems(job)]
 
 
 def launch(job: Job, by: User | None = None) -> None:
     """Open a draft or paused job."""
+    # Before the lock, since it reads every unit.
+    problems = launch_problems(job)
     with locked(job):
         if job.state in (Job.State.RUNNING, Job.State.FINISHED):
             return
-        if problems := launch_problems(job):
+        if problems:
             raise Refusal("\n".join([f"{job} cannot be launched yet.", *problems]))
         audit.record(job, by, "Resumed the job" if job.launched_at else "Launched the job")
         job.state, job.launched_at = Job.State.RUNNING, job.launched_at or timezone.now()
@@ -118,42 +114,49 @@ def pause(job: Job, by: User | None = None) -> None:
 
 
 def join_url(job: Job) -> str:
-    return addresses.absolute("join", job.links.earliest("pk").token)
+    """The first link that is open to anyone, or "" if the job has none."""
+    link = links.first_open(job)
+    return links.url_of(link) if link else ""
+
+
+def _apply(job: Job, spec: Spec, confirm: bool) -> None:
+    old, old_state = job.spec, job.state
+    changes.protect_answers(job, spec)
+    lacked = readiness.problems_with_rules(job)
+    job.spec_json = spec.model_dump_json()
+    job.save(update_fields=["spec_json"])
+    if job.state == Job.State.RUNNING:
+        for problem in set(readiness.problems_with_rules(job)) - set(lacked):
+            raise Refusal(f"The job could not go on under these rules. {problem.text}")
+    quotas.apply_rules(job, old.rules)
+    if spec.rules.deal_within != old.rules.deal_within:
+        _regroup(job)
+    if any(getattr(spec.rules, name) != getattr(old.rules, name) for name in TRUST_RULES):
+        _reassess_everyone(job, confirm)
+    quotas.settle(job)
+    if old_state == Job.State.FINISHED and job.state != old_state and readiness.problems(job):
+        # An imported study, for one, may have no images to show.
+        pause(job)
+
+
+def _reassess_everyone(job: Job, confirm: bool) -> None:
+    shut_out = (Contributor.Stage.STOPPED, Contributor.Stage.FAILED_QUIZ)
+    harmed = 0
+    for contributor in job.contributors.exclude(verdict=Contributor.Verdict.IMPORTED):
+        before = (contributor.tainted, contributor.stage in shut_out)
+        trust.reassess(contributor)
+        harmed += (contributor.tainted, contributor.stage in shut_out) > before
+    if harmed and not confirm:
+        raise WouldTaint(
+            f"These rules would taint or stop {harmed} contributor{pluralize(harmed)}, whose "
+            "units would be collected again. Confirm the change to go ahead."
+        )
 
 
 def _require_examples(spec: Spec) -> None:
     stored = Picture.objects.filter(pk__in=spec.example_pictures).values_list("pk", flat=True)
     if missing := spec.example_pictures - set(stored):
         raise Refusal(f"examples: the image {min(missing)} has not been added here.")
-
-
-def _describe_changes(old: Spec, new: Spec) -> list[str]:
-    before, after = old.as_data(), new.as_data()
-    old_rules, new_rules = before.pop("rules"), after.pop("rules")
-    return [f"the {name}" for name in after if after[name] != before[name]] + [
-        f"{name} from {old_rules[name]} to {value}"
-        for name, value in new_rules.items()
-        if value != old_rules[name]
-    ]
-
-
-def _protect_answers(job: Job, old: Spec, new: Spec) -> None:
-    before, after = old.meaning(), new.meaning()
-    changed = sorted(name for name in before | after if before.get(name) != after.get(name))
-    if not changed:
-        return
-    if job.judgments.exists() or Page.objects.filter(contributor__job=job).exists():
-        raise Refusal(
-            f"People have begun answering, and changing {changed[0]} would change what their "
-            "answers mean. You can mend the wording, or clone the job."
-        )
-    for unit in job.units.filter(is_gold=True):
-        for name, gold in unit.gold.items():
-            question = new.questions.get(name)
-            codes = set(gold["accepted"]) | set(gold.get("forbidden", ()))
-            same_kind = question is not None and question.kind == old.questions[name].kind
-            if not same_kind or not codes <= set(getattr(question, "codes", ())):
-                raise Refusal(f"The gold unit {unit} depends on {name}. Change that gold first.")
 
 
 def _regroup(job: Job) -> None:

@@ -1,8 +1,17 @@
+"""The console's own background work, and the status that progress bars poll."""
+
+from datetime import timedelta
+
 from django.http import HttpRequest, JsonResponse
 from django.shortcuts import get_object_or_404
 
+from annotation import background
 from annotation.accounts.access import reads_job
-from annotation.models import Job
+from annotation.background import Progress
+from annotation.building import deleting, starts
+from annotation.errors import Refusal
+from annotation.models import Job, Run
+from annotation.monitoring import habits
 
 
 @reads_job
@@ -10,3 +19,20 @@ def run_status(request: HttpRequest, job: Job, run_id: int) -> JsonResponse:
     """What console/run_progress.html polls."""
     run = get_object_or_404(job.runs, pk=run_id)
     return JsonResponse({"over": run.is_over, "done": run.done, "total": run.total})
+
+
+@background.handler("habits", queue="results", every=timedelta(seconds=30))
+def observe_habits(run: Run, progress: Progress) -> None:
+    habits.refresh_all(run.job)
+
+
+@background.handler("copy-units", queue="bulk")
+def copy_units(run: Run, progress: Progress) -> None:
+    if (source := Job.objects.filter(pk=run.arguments["source"]).first()) is None:
+        raise Refusal("The job that this one was cloned from has been deleted.")
+    starts.copy_units(source, run.job, run.arguments["gold_only"], progress)
+
+
+@background.handler("delete-job", queue="bulk")
+def delete_job(run: Run, progress: Progress) -> None:
+    deleting.remove(run.job, run.requested_at)

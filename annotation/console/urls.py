@@ -1,8 +1,9 @@
-from django.urls import path
+from django.urls import include, path
 
 from annotation.console import media, overview, runs
 
 urlpatterns = [
+    path("api/v1/", include("annotation.console.api_urls")),
     path("", overview.job_list, name="jobs"),
     path("jobs/<slug:slug>/", overview.overview, name="job"),
     path("jobs/<slug:slug>/runs/<int:run_id>/", runs.run_status, name="run-status"),

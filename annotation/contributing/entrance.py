@@ -1,34 +1,60 @@
-"""Consent and instructions."""
+"""Consent, instructions, and leaving before the work runs out."""
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
+from annotation.accounts.limits import TooOften
 from annotation.contributing import identity, layout
-from annotation.models import Contributor, Job, Link
+from annotation.models import Contributor
+from annotation.models.recruiting import Outcome
+from annotation.recruiting import origins, visits
+from annotation.recruiting.admission import TurnedAway
 from annotation.work import joining
-from annotation.work.exits import Exit
 
 
 @login_not_required
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    link = get_object_or_404(Link.objects.select_related("job"), token=token)
-    job, person = link.job, identity.known_person(request)
-    if person and job.contributors.filter(person=person).exists():
-        return redirect("work", job.slug)
-    if job.state != Job.State.RUNNING:
-        closed = Exit.FINISHED if job.state == Job.State.FINISHED else Exit.PAUSED
-        return render(request, "work/exit.html", {"job": job, "exit": closed})
-    if request.method != "POST":
-        return render(request, "work/consent.html", {"job": job})
-    if request.POST.get("consent") != "yes":
-        return render(request, "work/declined.html", {"job": job})
-    contributor = joining.join(link, person)
-    response = redirect("work", job.slug)
-    assert contributor.person
-    identity.remember(response, contributor.person.token)
+    if (arrival := joining.arrive(token, request.GET)) is None:
+        raise Http404
+    job, person = arrival.link.job, identity.person_token(request)
+    contributor = joining.resume(arrival, identity.known_contributor(request, job.slug), person)
+    try:
+        outcome = contributor or _meet_newcomer(request, arrival, person)
+    except TurnedAway as refusal:
+        context = {"job": job, "refusal": refusal, "ending": arrival.ending(refusal.outcome)}
+        return render(request, "work/turned_away.html", context)
+    except TooOften as refusal:
+        return render(
+            request, "work/turned_away.html", {"job": job, "refusal": refusal}, status=429
+        )
+    if isinstance(outcome, Contributor):
+        response: HttpResponse = redirect("work", job.slug)
+        identity.remember(response, person, outcome)
+        return response
+    return outcome
+
+
+def _meet_newcomer(
+    request: HttpRequest, arrival: joining.Arrival, person: str
+) -> Contributor | HttpResponse:
+    job, consent = arrival.link.job, request.POST.get("consent")
+    if consent == "no":
+        context = {"job": job, "ending": arrival.ending(Outcome.NO_CONSENT)}
+        return render(request, "work/declined.html", context)
+    country = origins.country_of(request, job, request.POST.get("country", ""))
+    joining.check(arrival, person, country)
+    if consent == "yes" and country is not None:
+        origins.count_join(request, job)
+        return joining.admit(arrival, person, country)
+    problem = _("Choose your country to go on.") if consent else ""
+    response = render(request, "work/consent.html", {"job": job, "problem": problem})
+    # Given before they agree, so that a double click makes one contributor and not two.
+    identity.remember(response, person)
     return response
 
 
@@ -46,3 +72,10 @@ def instructions(request: HttpRequest, contributor: Contributor) -> HttpResponse
         "first_time": contributor.stage == Contributor.Stage.INSTRUCTIONS,
     }
     return render(request, "work/instructions.html", context)
+
+
+@identity.for_contributors
+@require_POST
+def leave(request: HttpRequest, contributor: Contributor) -> HttpResponse:
+    visits.leave_early(contributor)
+    return redirect("work", contributor.job.slug)

@@ -1,4 +1,8 @@
-"""Recognising a contributor: by a random token in a cookie, never by their address."""
+"""Recognising a contributor: by a random token in a cookie, never by their address.
+
+A browser has one person's token, for all jobs. Someone whom a recruiter's id or an invitation
+identifies gets a second cookie, for that job alone, since the people in a lab share a browser.
+"""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,7 +14,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import get_script_prefix
 
-from annotation.models import Contributor, Person
+from annotation.models import Contributor
+from annotation.models.recruiting import TOKEN, new_token
 
 COOKIE = "beholder_person"
 COOKIE_SECONDS = 365 * 24 * 3600
@@ -18,20 +23,29 @@ COOKIE_SECONDS = 365 * 24 * 3600
 View = Callable[..., HttpResponse]
 
 
-def known_person(request: HttpRequest) -> Person | None:
-    return Person.objects.filter(token=request.COOKIES.get(COOKIE, "")).first()
+def person_token(request: HttpRequest) -> str:
+    """The browser's token, or a new one. Nothing is stored under it before they consent."""
+    return _token(request, COOKIE) or new_token()
 
 
-def remember(response: HttpResponse, token: str) -> None:
-    response.set_cookie(
-        COOKIE,
-        token,
-        max_age=COOKIE_SECONDS,
-        path=get_script_prefix(),
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+def known_contributor(request: HttpRequest, slug: str) -> Contributor | None:
+    parts = Contributor.objects.select_related("job").filter(job__slug=slug, job__deleted=False)
+    for cookie, field in ((_job_cookie(slug), "token"), (COOKIE, "person__token")):
+        if token := _token(request, cookie):
+            for contributor in parts.filter(**{field: token}):
+                return contributor
+    return None
+
+
+def remember(response: HttpResponse, token: str, contributor: Contributor | None = None) -> None:
+    _set(response, COOKIE, token)
+    if contributor is None:
+        return
+    cookie = _job_cookie(contributor.job.slug)
+    if contributor.person and contributor.person.token == token:
+        response.delete_cookie(cookie, path=get_script_prefix(), samesite="Lax")
+    else:
+        _set(response, cookie, contributor.token)
 
 
 def for_contributors(view: View) -> View:
@@ -40,12 +54,29 @@ def for_contributors(view: View) -> View:
     @login_not_required
     @wraps(view)
     def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
-        try:
-            contributor = Contributor.objects.select_related("job").get(
-                job__slug=slug, person__token=request.COOKIES.get(COOKIE, "")
-            )
-        except Contributor.DoesNotExist:
-            return render(request, "work/stranger.html", status=403)
-        return view(request, contributor, **arguments)
+        if contributor := known_contributor(request, slug):
+            return view(request, contributor, **arguments)
+        return render(request, "work/stranger.html", status=403)
 
     return guarded
+
+
+def _job_cookie(slug: str) -> str:
+    return f"beholder_part_{slug}"
+
+
+def _token(request: HttpRequest, cookie: str) -> str:
+    token = request.COOKIES.get(cookie, "")
+    return token if TOKEN.fullmatch(token) else ""
+
+
+def _set(response: HttpResponse, cookie: str, token: str) -> None:
+    response.set_cookie(
+        cookie,
+        token,
+        max_age=COOKIE_SECONDS,
+        path=get_script_prefix(),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )

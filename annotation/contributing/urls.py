@@ -6,6 +6,7 @@ urlpatterns = [
     path("join/<token>/", entrance.join, name="join"),
     path("work/<slug:slug>/", work.work, name="work"),
     path("work/<slug:slug>/instructions/", entrance.instructions, name="instructions"),
+    path("work/<slug:slug>/leave/", entrance.leave, name="leave"),
     path("work/<slug:slug>/continue/", work.acknowledge, name="acknowledge"),
     path("work/<slug:slug>/image/<page_token>/<slot_key>/", images.slot_image, name="slot-image"),
     path("work/<slug:slug>/example/<digest>/", images.example_image, name="example-image"),

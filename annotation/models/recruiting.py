@@ -1,8 +1,11 @@
+import re
 import secrets
 from decimal import Decimal
 
 from django.db import models
 from django.utils import timezone
+
+TOKEN = re.compile(r"[A-Za-z0-9_-]{24}")
 
 
 def new_token() -> str:

@@ -44,7 +44,7 @@ def validate_spec(data: object, source: str = "The spec") -> Spec:
         # A list whose only item is wrong is also reported as too short.
         causes = [problem for problem in problems if problem["type"] != "too_short"] or problems
         lines = [_explain(problem["loc"], problem["msg"]) for problem in causes[:10]]
-        raise Refusal(f"{source}: " + "\n".join(lines)) from error
+        raise Refusal(f"{source}: ".removeprefix(": ") + "\n".join(lines)) from error
 
 
 def dump_spec(spec: Spec) -> str:

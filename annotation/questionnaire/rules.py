@@ -11,57 +11,118 @@ class Rules(SpecModel):
     """How a job hands out work and decides whom to trust."""
 
     judgments_per_unit: int = Field(
-        5, ge=1, le=10_000, description="Trusted judgments to collect for each unit."
+        5,
+        ge=1,
+        le=10_000,
+        title="Judgments per unit",
+        description="Trusted judgments to collect for each unit.",
     )
-    units_per_page: int = Field(5, ge=1, le=50, description="Units on a page, gold included.")
-    gold_per_page: int = Field(1, ge=0, description="Hidden gold units on a page; 0 for none.")
-    quiz_size: int = Field(8, ge=0, le=50, description="Gold units in the quiz; 0 for no quiz.")
-    quiz_pass: int = Field(6, ge=0, description="Right answers needed to pass the quiz.")
-    quiz_tries: int = Field(1, ge=1, le=10, description="Tries at the quiz, each with fresh gold.")
+    units_per_page: int = Field(
+        5, ge=1, le=50, title="Units per page", description="Units on a page, gold included."
+    )
+    gold_per_page: int = Field(
+        1, ge=0, title="Gold per page", description="Hidden gold units on a page; 0 for none."
+    )
+    quiz_size: int = Field(
+        8, ge=0, le=50, title="Quiz size", description="Gold units in the quiz; 0 for no quiz."
+    )
+    quiz_pass: int = Field(
+        6, ge=0, title="Pass mark", description="Right answers needed to pass the quiz."
+    )
+    quiz_tries: int = Field(
+        1, ge=1, le=10, title="Quiz tries", description="Tries at the quiz, each with fresh gold."
+    )
     min_trust: float = Field(
-        0.7, ge=0, le=1, description="Accuracy on gold below which work is not counted."
+        0.7,
+        ge=0,
+        le=1,
+        title="Minimum trust",
+        description="Accuracy on gold below which work is not counted.",
     )
     work_gold_before_stopping: int = Field(
-        8, ge=1, description="Gold units after the quiz before low trust stops someone."
+        8,
+        ge=1,
+        title="Gold before stopping",
+        description="Gold units after the quiz before low trust stops someone.",
     )
-    repeat_gold: bool = Field(False, description="Deal gold again to someone who has seen it all.")
+    repeat_gold: bool = Field(
+        False, title="Repeat gold", description="Deal gold again to someone who has seen it all."
+    )
     max_judgments_per_contributor: int | None = Field(
-        None, ge=1, description="Most judgments by one person, quiz and gold included."
+        None,
+        ge=1,
+        title="Most judgments per person",
+        description="Most judgments by one person, quiz and gold included.",
     )
-    deal_within: str | None = Field(None, description="A column that is the same across a page.")
+    deal_within: str | None = Field(
+        None,
+        pattern=r"^[^\x00]*$",
+        max_length=200,
+        title="Deal within",
+        description="A column that is the same across a page.",
+    )
     min_seconds_per_page: int = Field(
-        10, ge=0, le=3600, description="A page sent sooner is not accepted yet."
+        10,
+        ge=0,
+        le=3600,
+        title="Minimum seconds per page",
+        description="A page sent sooner is not accepted yet.",
     )
     lease_minutes: int = Field(
-        30, ge=1, le=10_080, description="How long a page's units are kept for its contributor."
+        30,
+        ge=1,
+        le=10_080,
+        title="Lease in minutes",
+        description="How long a page's units are kept for its contributor.",
     )
     image_reports_per_contributor: int = Field(
-        3, ge=0, description="Images that one person may report as not loading."
+        3,
+        ge=0,
+        title="Image reports per person",
+        description="Images that one person may report as not loading.",
     )
     reports_to_set_aside: int = Field(
-        3, ge=1, description="Reports of a broken image after which its unit is set aside."
+        3,
+        ge=1,
+        title="Reports to set aside",
+        description="Reports of a broken image after which its unit is set aside.",
     )
 
     countries: tuple[str, ...] = Field(
-        (), description="Only people in these countries may join; none for everywhere."
+        (),
+        title="Countries",
+        description="Only people in these countries may join; none for everywhere.",
     )
     country_source: Literal["none", "declared", "header", "geoip"] = Field(
-        "none", description="How someone's country is known. Their address is never stored."
+        "none",
+        title="Country source",
+        description="How someone's country is known. Their address is never stored.",
     )
     min_record_trust: float | None = Field(
-        None, ge=0, le=1, description="Accuracy on gold that someone needs in their other jobs."
+        None,
+        ge=0,
+        le=1,
+        title="Accuracy in other jobs",
+        description="Accuracy on gold that someone needs in their other jobs.",
     )
     min_record_gold: int = Field(
-        0, ge=0, description="Gold units answered in other jobs; 0 lets newcomers in."
+        0,
+        ge=0,
+        title="Gold answered in other jobs",
+        description="Gold units answered in other jobs; 0 lets newcomers in.",
     )
     min_channel_ratio: float | None = Field(
         None,
         gt=0,
         le=1000,
+        title="Minimum channel ratio",
         description="A channel with fewer trusted people for each untrusted one is barred.",
     )
     min_channel_people: int = Field(
-        10, ge=1, description="People whose trust is known before a channel can be barred."
+        10,
+        ge=1,
+        title="People to judge a channel by",
+        description="People whose trust is known before a channel can be barred.",
     )
 
     adaptive: Adaptive = Adaptive()

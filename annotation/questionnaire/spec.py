@@ -1,7 +1,7 @@
 """A job's spec: its texts, questionnaire, rules and what analysis needs to know."""
 
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -16,12 +16,15 @@ from annotation.questionnaire.questions import (
 )
 from annotation.questionnaire.rules import Rules
 
+MAX_EXAMPLES = 8
+Examples = Annotated[tuple[str, ...], Field(max_length=MAX_EXAMPLES)]
+
 
 class Step(SpecModel):
     name: Name
     shows: Literal["image", "title", "both"] = "image"
     heading: str = ""
-    questions: tuple[Question, ...] = Field(min_length=1)
+    questions: tuple[Question, ...] = Field(min_length=1, max_length=200)
 
     @property
     def shows_image(self) -> bool:
@@ -50,14 +53,24 @@ class DerivedLabel(SpecModel):
 class Columns(SpecModel):
     """Which of the units' own columns carry a meaning."""
 
-    category: str = "category"
-    favourites: str = "favourites"
-    owner: str = "owner"
-    tags: str = "tags"
+    category: str = Field(
+        "category", title="Category column", description="Results are broken down by it."
+    )
+    favourites: str = Field(
+        "favourites", title="Popularity column", description="How often a photo was favoured."
+    )
+    owner: str = Field("owner", title="Owner column", description="Who made or posted the image.")
+    tags: str = Field(
+        "tags", title="Tags column", description="Machine tags, as bird:0.97|tree:0.4."
+    )
 
 
 class Analysis(SpecModel):
-    include_gold: bool = False
+    include_gold: bool = Field(
+        False,
+        title="Include gold in results",
+        description="Gold is chosen for its agreement, so counting it flatters the figures.",
+    )
     derived: tuple[DerivedLabel, ...] = ()
     columns: Columns = Columns()
 
@@ -66,9 +79,11 @@ class Spec(SpecModel):
     title: str = Field(min_length=1, max_length=200)
     consent: str = ""
     instructions: str = ""
-    steps: tuple[Step, ...] = Field(min_length=1)
+    steps: tuple[Step, ...] = Field(min_length=1, max_length=20)
     # Question, then option code, then pictures: paths in a file, digests once stored.
-    examples: dict[str, dict[str, tuple[str, ...]]] = {}
+    examples: dict[str, Annotated[dict[str, Examples], Field(max_length=200)]] = Field(
+        default={}, max_length=200
+    )
     rules: Rules = Rules()
     analysis: Analysis = Analysis()
 

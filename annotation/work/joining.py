@@ -4,13 +4,14 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.locking import locked
 from annotation.models import Contributor, Job, Link, Person
-from annotation.models.recruiting import Invitation, Outcome
+from annotation.models.recruiting import TOKEN, Invitation, Outcome
 from annotation.recruiting import admission, visits
 from annotation.recruiting.admission import TurnedAway
 from annotation.work import dealing
@@ -35,12 +36,18 @@ class Arrival:
         scope = link.kind if link.kind in LASTING_IDS else f"{link.job_id} {link.channel}"
         return hashlib.sha256(f"{scope}\n{self.recruiter_id}".encode()).hexdigest()
 
+    @property
+    def lacks_id(self) -> bool:
+        return bool(self.link.id_parameter) and not RECRUITER_ID.fullmatch(self.recruiter_id)
+
     def ending(self, outcome: Outcome | None) -> visits.Ending | None:
         return visits.ending(self.link, outcome, self.recruiter_id) if outcome else None
 
 
-def arrive(token: str, parameters: Mapping[str, str]) -> Arrival | None:
+def arrive(token: str, parameters: Mapping[str, Any]) -> Arrival | None:
     """Read a join link's token and query. None if there is no such link."""
+    if not TOKEN.fullmatch(token):
+        return None
     links = Link.objects.select_related("job").filter(job__deleted=False)
     if link := links.exclude(kind=Link.Kind.INVITATIONS).filter(token=token).first():
         given = parameters.get(link.id_parameter, "") if link.id_parameter else ""
@@ -50,14 +57,19 @@ def arrive(token: str, parameters: Mapping[str, str]) -> Arrival | None:
     return Arrival(invitation.link, invitation) if invitation else None
 
 
-def resume(arrival: Arrival, known: Contributor | None = None) -> Contributor | None:
-    """Whom this arrival carries on as. `known` is their browser's part in the job, if any.
+def resume(arrival: Arrival, known: Contributor | None, person_token: str) -> Contributor | None:
+    """Whom this arrival carries on as. `known` is the part that their browser last played.
 
     An id or an invitation outweighs the browser, which the people in a lab share.
     """
     link = arrival.link
     if arrival.invitation:
-        return known if known and known.pk == arrival.invitation.contributor_id else None
+        invited = link.job.contributors.filter(pk=arrival.invitation.contributor_id or 0)
+        if known and known.pk == arrival.invitation.contributor_id:
+            return known
+        return invited.filter(person__token=person_token).first()
+    if arrival.lacks_id:
+        return None
     if link.id_parameter:
         known = link.job.contributors.filter(person__recruited_as=arrival.recruited_as).first()
     if known is None or known.link_id == link.pk:
@@ -72,10 +84,10 @@ def resume(arrival: Arrival, known: Contributor | None = None) -> Contributor | 
     return known
 
 
-def check(arrival: Arrival, person: Person | None = None, country: str | None = None) -> None:
+def check(arrival: Arrival, person_token: str, country: str | None) -> None:
     """Raise TurnedAway unless a newcomer may join. `country` is None until they have said."""
     link, job = arrival.link, arrival.link.job
-    if link.id_parameter and not RECRUITER_ID.fullmatch(arrival.recruiter_id):
+    if arrival.lacks_id:
         raise TurnedAway(
             _("This link lacks your id (%(name)s). Open it from the site that sent you here.")
             % {"name": link.id_parameter}
@@ -92,29 +104,31 @@ def check(arrival: Arrival, person: Person | None = None, country: str | None = 
         message = _("This study is not open just now. Come back later with the same link.")
         raise TurnedAway(message, Outcome.NO_WORK)
     admission.check_channel(link)
-    if link.id_parameter:
-        person = Person.objects.filter(recruited_as=arrival.recruited_as).first()
-    admission.check_record(job, person)
+    admission.check_record(job, Person.objects.filter(**_who(arrival, person_token)).first())
     if country is not None:
         admission.check_country(job, country)
 
 
-def admit(arrival: Arrival, person: Person | None = None, country: str = "") -> Contributor:
-    """Enrol someone who has consented, if the rules allow. `person` is their browser's."""
+def admit(arrival: Arrival, person_token: str, country: str) -> Contributor:
+    """Enrol someone who has consented and passed `check`."""
     link, invitation = arrival.link, arrival.invitation
-    if invitation and person and link.job.contributors.filter(person=person).exists():
-        person = None
-    check(arrival, person, country)
     with locked(link.job):
-        if link.id_parameter:
-            person = Person.objects.get_or_create(recruited_as=arrival.recruited_as)[0]
-        recruiter_id = invitation.label if invitation else arrival.recruiter_id
-        contributor = join(link, person, recruiter_id=recruiter_id, country=country)
-        if invitation:
-            unused = Invitation.objects.filter(pk=invitation.pk, used_at=None)
-            if not unused.update(used_at=timezone.now(), contributor=contributor):
-                raise TurnedAway(_("This invitation has just been used."))
-    return contributor
+        person = Person.objects.get_or_create(**_who(arrival, person_token))[0]
+        if invitation is None:
+            return join(link, person, recruiter_id=arrival.recruiter_id, country=country)
+        invitation = link.invitations.filter(pk=invitation.pk).first()
+        own = link.job.contributors.filter(person=person).first()
+        if invitation and own and invitation.contributor_id == own.pk:
+            return own
+        if invitation is None or invitation.used_at:
+            raise TurnedAway(_("This invitation can no longer be used."))
+        # A second invitation opened in one browser is a second person.
+        invited = join(
+            link, None if own else person, recruiter_id=invitation.label, country=country
+        )
+        invitation.used_at, invitation.contributor = timezone.now(), invited
+        invitation.save(update_fields=["used_at", "contributor"])
+        return invited
 
 
 def join(link: Link, person: Person | None = None, **facts: str) -> Contributor:
@@ -133,3 +147,9 @@ def finish_instructions(contributor: Contributor) -> None:
         stage=stage
     )
     contributor.refresh_from_db(fields=["stage"])
+
+
+def _who(arrival: Arrival, person_token: str) -> dict[str, Any]:
+    if arrival.link.id_parameter:
+        return {"recruited_as": arrival.recruited_as}
+    return {"token": person_token}

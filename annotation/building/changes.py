@@ -1,0 +1,86 @@
+"""What an edit of a spec changes, and whether stored answers and gold allow it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from annotation.errors import Refusal
+from annotation.models import Job, Page
+from annotation.questionnaire.spec import Spec
+
+PARTS = {
+    "steps": "the questionnaire",
+    "examples": "the example images",
+    "analysis": "the analysis settings",
+}
+
+
+def merge(data: dict[str, Any], patch: Mapping[str, Any]) -> None:
+    """Mappings are merged, and anything else replaced. None is a value: many rules take it."""
+    for key, value in patch.items():
+        if isinstance(value, Mapping) and isinstance(data.get(key), dict):
+            merge(data[key], value)
+        else:
+            data[key] = value
+
+
+def describe(old: Spec, new: Spec) -> list[str]:
+    before, after = old.as_data(), new.as_data()
+    rules = _changed_rules(before.pop("rules"), after.pop("rules"))
+    return [
+        *(PARTS.get(part, f"the {part}") for part in after if after[part] != before[part]),
+        *rules,
+    ]
+
+
+def has_answers(job: Job) -> bool:
+    """A page in someone's hands counts: its answers are on their way."""
+    return job.judgments.exists() or Page.objects.filter(contributor__job=job).exists()
+
+
+def protect_answers(job: Job, new: Spec) -> None:
+    old = job.spec
+    before, after = old.meaning(), new.meaning()
+    changed = sorted(name for name in before | after if before.get(name) != after.get(name))
+    changed += _moved_labels(old, new)
+    if not changed:
+        return
+    if has_answers(job):
+        raise Refusal(
+            f"People have begun answering, and changing {changed[0]} would change what their "
+            "answers mean. You can mend the wording, or clone the job."
+        )
+    for unit in job.units.filter(is_gold=True):
+        for name, gold in unit.gold.items():
+            question = new.questions.get(name)
+            codes = set(gold["accepted"]) | set(gold.get("forbidden", ()))
+            same_kind = question is not None and question.kind == old.questions[name].kind
+            if not same_kind or not codes <= set(getattr(question, "codes", ())):
+                raise Refusal(f"The gold unit {unit} depends on {name}. Change that gold first.")
+
+
+def _changed_rules(old: dict[str, Any], new: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for name, value in new.items():
+        if isinstance(value, dict):
+            yield from _changed_rules(old[name], value, f"{name}.")
+        elif value != old[name]:
+            yield f"{prefix}{name} from {_in_words(old[name])} to {_in_words(value)}"
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list):
+        value = " ".join(value) or None
+    return "none" if value is None else str(value)
+
+
+def _moved_labels(old: Spec, new: Spec) -> Iterator[str]:
+    """Giving one option the label of another, as in reversing a scale, is not mending words."""
+    for name, question in new.questions.items():
+        options = getattr(old.questions.get(name), "options", ())
+        before = {option.code: option.text.casefold() for option in options}
+        after = {option.code: option.text.casefold() for option in getattr(question, "options", ())}
+        if any(
+            text != before.get(code) and text in before.values() for code, text in after.items()
+        ):
+            yield f"which option of {name} has which label"

@@ -1,0 +1,142 @@
+"""Edits of a spec's data that keep its cross-references whole. Pass them to `jobs.edit_spec`."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from django.utils.text import slugify
+
+from annotation.errors import Refusal
+from annotation.questionnaire.spec import MAX_EXAMPLES
+
+Data = dict[str, Any]
+
+GONE = "Someone has just changed or removed that. Look at the questions again."
+
+
+def free_name(wording: str, taken: Collection[str], fallback: str) -> str:
+    """A name for a step, question or option, from the first words of its wording."""
+    words = slugify(wording).replace("-", "_").split("_")
+    stem = "_".join(words[:5])[:50].lstrip("0123456789_") or fallback
+    numbered = (f"{stem}_{n}" for n in range(2, len(taken) + 3))
+    return next(name for name in (stem, *numbered) if name not in taken)
+
+
+def change_step(spec: Data, name: str, **fields: str) -> None:
+    _step(spec, name).update(fields)
+
+
+def add_step(spec: Data, question: Data, **fields: str) -> None:
+    name = free_name(fields["shows"], [step["name"] for step in spec["steps"]], "step")
+    spec["steps"].append({"name": name, **fields, "questions": [question]})
+
+
+def move_step(spec: Data, name: str, by: int) -> None:
+    _move(spec["steps"], _step(spec, name), by)
+
+
+def remove_step(spec: Data, name: str) -> None:
+    for question in list(_step(spec, name)["questions"]):
+        remove_question(spec, question["name"])
+
+
+def add_question(spec: Data, step: str, question: Data) -> None:
+    _step(spec, step)["questions"].append(question)
+
+
+def change_question(spec: Data, name: str, new: Data, codes: Mapping[str, str]) -> None:
+    """`codes` gives the new code of each option that is kept, by its old one."""
+    _, question = _find(spec, name)
+    old = dict(question)
+    question.clear()
+    question.update(new)
+    _follow(spec, name, question, codes)
+    if not old["series"] or old["series"] != new["series"] or "options" not in new:
+        return
+    # A series is one question asked several times, so its options change together.
+    for other in _questions(spec):
+        if other is not question and other["series"] == old["series"]:
+            if other.get("options") == old.get("options") or _shape(other) != _shape(new):
+                other.update(kind=new["kind"], options=new["options"])
+                _follow(spec, other["name"], other, codes)
+
+
+def move_question(spec: Data, name: str, by: int) -> None:
+    step, question = _find(spec, name)
+    _move(step["questions"], question, by)
+
+
+def remove_question(spec: Data, name: str) -> None:
+    step, question = _find(spec, name)
+    if len(list(_questions(spec))) == 1:
+        raise Refusal("A job needs at least one question. Edit this one, or add another first.")
+    step["questions"].remove(question)
+    if not step["questions"]:
+        spec["steps"].remove(step)
+    _follow(spec, name, {}, {})
+
+
+def add_examples(spec: Data, question: str, code: str, digests: list[str]) -> None:
+    options = spec["examples"].setdefault(question, {})
+    options[code] = list(dict.fromkeys([*options.get(code, ()), *digests]))
+    if len(options[code]) > MAX_EXAMPLES:
+        raise Refusal(f"An option can have at most {MAX_EXAMPLES} example images.")
+
+
+def remove_example(spec: Data, question: str, code: str, digest: str) -> None:
+    options = spec["examples"].get(question, {})
+    if digest in options.get(code, ()):
+        options[code].remove(digest)
+        if not options[code]:
+            del options[code]
+        if not options:
+            del spec["examples"][question]
+
+
+def _follow(spec: Data, name: str, question: Data, codes: Mapping[str, str]) -> None:
+    """Point what referred to `name` at what it has become, or drop it if it has no options."""
+    new_name = question["name"] if "options" in question else ""
+    examples = spec["examples"].pop(name, {})
+    kept = {codes[code]: group for code, group in examples.items() if code in codes}
+    if new_name and kept:
+        spec["examples"][new_name] = kept
+    adaptive = spec["rules"]["adaptive"]
+    renamed = (new_name if other == name else other for other in adaptive["questions"])
+    adaptive["questions"] = list(filter(None, renamed))
+    for other in _questions(spec):
+        if other.get("other_for") == name:
+            other["other_for"] = new_name
+    derived = spec["analysis"]["derived"]
+    for label in [label for label in derived if label["question"] == name]:
+        for case in label["cases"]:
+            case["any_of"] = [codes[code] for code in case["any_of"] if code in codes]
+        label.update(question=new_name, cases=[case for case in label["cases"] if case["any_of"]])
+        if question.get("kind") != "multi" or not label["cases"]:
+            derived.remove(label)
+
+
+def _questions(spec: Data) -> Iterator[Data]:
+    return (question for step in spec["steps"] for question in step["questions"])
+
+
+def _step(spec: Data, name: str) -> Data:
+    for step in spec["steps"]:
+        if step["name"] == name:
+            return step
+    raise Refusal(GONE)
+
+
+def _find(spec: Data, name: str) -> tuple[Data, Data]:
+    for step in spec["steps"]:
+        for question in step["questions"]:
+            if question["name"] == name:
+                return step, question
+    raise Refusal(GONE)
+
+
+def _move(items: list[Data], item: Data, by: int) -> None:
+    place = items.index(item)
+    items.insert(max(0, place + by), items.pop(place))
+
+
+def _shape(question: Data) -> tuple[str, list[str]]:
+    return question["kind"], [option["code"] for option in question.get("options", ())]

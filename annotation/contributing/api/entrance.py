@@ -1,0 +1,130 @@
+"""Consent, joining and instructions."""
+
+from django.http import Http404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.addresses import url_for
+from annotation.contributing.api.base import ContributorView, VisitorView, bearer
+from annotation.models import Contributor
+from annotation.models.recruiting import TOKEN, Outcome, new_token
+from annotation.recruiting import origins
+from annotation.recruiting.admission import TurnedAway
+from annotation.work import joining
+
+TAGS = ["contributing"]
+
+
+class EndingSerializer(serializers.Serializer):
+    code = serializers.CharField(help_text="To enter on the recruiting service, or empty.")
+    url = serializers.CharField(help_text="Where to go back to, or empty.")
+
+
+class ConsentTextSerializer(serializers.Serializer):
+    title = serializers.CharField()
+    consent = serializers.CharField(help_text="Markdown.")
+    asks_country = serializers.BooleanField()
+
+
+class ConsentSerializer(serializers.Serializer):
+    consent = serializers.BooleanField()
+    country = serializers.CharField(default="", help_text="A two-letter code, if the job asks.")
+    person = serializers.RegexField(
+        rf"\A{TOKEN.pattern}\Z",
+        default=new_token,
+        help_text="From an earlier join: resumes this job, or brings their record from others.",
+    )
+
+
+class JoinedSerializer(serializers.Serializer):
+    token = serializers.CharField(help_text="The bearer token for everything under `work/`.")
+    person = serializers.CharField(help_text="Keep it, to join as the same person again.")
+    contributor = serializers.CharField(help_text="Their pseudonym in this job.")
+
+
+class NotJoinedSerializer(serializers.Serializer):
+    detail = serializers.CharField()
+    ending = EndingSerializer(allow_null=True)
+
+
+class Join(VisitorView):
+    """`token` is the last part of a join link. Pass a recruiter's id in the query, as links do."""
+
+    authentication_classes = []
+    permission_classes = [AllowAny]
+
+    @extend_schema(tags=TAGS, summary="Read the consent text", responses=ConsentTextSerializer)
+    def get(self, request: Request, token: str) -> Response:
+        spec = self.arrival(token).link.job.spec
+        asks_country = spec.rules.country_source == "declared"
+        return Response(
+            {"title": spec.title, "consent": spec.consent, "asks_country": asks_country}
+        )
+
+    @extend_schema(
+        tags=TAGS,
+        summary="Consent and join, or resume",
+        request=ConsentSerializer,
+        responses={200: JoinedSerializer, 201: JoinedSerializer, 403: NotJoinedSerializer},
+    )
+    def post(self, request: Request, token: str) -> Response:
+        arrival, given = self.arrival(token), self.validated(ConsentSerializer)
+        job, person = arrival.link.job, given["person"]
+        known = bearer(request)
+        if known is None or known.job_id != job.pk:
+            known = job.contributors.filter(person__token=person).first()
+        resumed = joining.resume(arrival, known, person)
+        try:
+            contributor = resumed or self.admit(arrival, **given)
+        except TurnedAway as refusal:
+            shown = {"detail": str(refusal), "ending": arrival.ending(refusal.outcome)}
+            return Response(NotJoinedSerializer(shown).data, 403)
+        joined = {"token": contributor.token, "person": person, "contributor": str(contributor)}
+        return Response(joined, 200 if resumed else 201)
+
+    def arrival(self, token: str) -> joining.Arrival:
+        if arrival := joining.arrive(token, self.request.query_params):
+            return arrival
+        raise Http404
+
+    def admit(
+        self, arrival: joining.Arrival, consent: bool, country: str, person: str
+    ) -> Contributor:
+        if not consent:
+            raise TurnedAway("Nobody joins without consent. Nothing is stored.", Outcome.NO_CONSENT)
+        found = origins.country_of(self.request, arrival.link.job, country)
+        joining.check(arrival, person, found)
+        if found is None:
+            raise serializers.ValidationError({"country": "Give a two-letter code, such as GB."})
+        origins.count_join(self.request, arrival.link.job)
+        return joining.admit(arrival, person, found)
+
+
+class InstructionsSerializer(serializers.Serializer):
+    title = serializers.CharField()
+    instructions = serializers.CharField(help_text="Markdown.")
+    examples = serializers.DictField(help_text="Image URLs by question, then by option code.")
+    quiz_size = serializers.IntegerField()
+    quiz_pass = serializers.IntegerField()
+    min_trust = serializers.FloatField()
+
+
+class Instructions(ContributorView):
+    serializer_class = InstructionsSerializer
+
+    @extend_schema(tags=TAGS, summary="Read the instructions")
+    def get(self, request: Request) -> Response:
+        spec = self.contributor.job.spec
+        examples = {
+            name: {
+                code: [url_for(request, "api-work-example", digest) for digest in digests]
+                for code, digests in options.items()
+            }
+            for name, options in spec.examples.items()
+        }
+        rules = spec.rules.model_dump(include={"quiz_size", "quiz_pass", "min_trust"})
+        texts = {"title": spec.title, "instructions": spec.instructions}
+        return Response(texts | rules | {"examples": examples})

@@ -1,0 +1,216 @@
+"""Taking and sending pages, by the same rules as in the browser."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.addresses import url_for
+from annotation.contributing import feedback
+from annotation.contributing.api.base import ContributorView
+from annotation.contributing.api.entrance import TAGS, EndingSerializer
+from annotation.models import Contributor, Page
+from annotation.recruiting import visits
+from annotation.work import broken_images, dealing, joining, sending
+from annotation.work.exits import Exit
+from annotation.work.pages import slots_in_order
+
+# What a contributor's page does not show of a question.
+HIDDEN = {"series": True, "options": {"__all__": {"yields"}}}
+
+
+@extend_schema_field(
+    {
+        "oneOf": [
+            {"type": "integer"},
+            {"type": "string"},
+            {"type": "array", "items": {"type": "string"}},
+        ]
+    }
+)
+class AnswerField(serializers.Field):
+    """A grade, a code, free text or a list of codes, read as a form would send it."""
+
+    def to_internal_value(self, data: Any) -> list[str]:
+        text = serializers.CharField(allow_blank=True)
+        return [
+            text.run_validation(value) for value in (data if isinstance(data, list) else [data])
+        ]
+
+
+class DealtUnitSerializer(serializers.Serializer):
+    key = serializers.CharField(help_text="Names the unit on this page, and nowhere else.")
+    image = serializers.URLField(allow_null=True, help_text="Null unless this step shows it.")
+    title = serializers.CharField(allow_null=True, help_text="Null unless this step shows it.")
+
+
+class PageSerializer(serializers.Serializer):
+    url = serializers.URLField(help_text="Send this step's answers here.")
+    token = serializers.CharField()
+    is_quiz = serializers.BooleanField()
+    step = serializers.IntegerField(help_text="The step to answer, from 0.")
+    steps = serializers.IntegerField()
+    heading = serializers.CharField()
+    questions = serializers.ListField(child=serializers.DictField(), help_text="As in the spec.")
+    units = DealtUnitSerializer(many=True)
+    wait_seconds = serializers.IntegerField(help_text="Until the last step will be accepted.")
+    lease_until = serializers.DateTimeField()
+
+
+class DealtSerializer(serializers.Serializer):
+    page = PageSerializer(allow_null=True)
+    exit = serializers.ChoiceField(
+        Exit.choices,
+        allow_null=True,
+        help_text="Why there is no page. After `wait` or `paused`, ask again later.",
+    )
+    ending = EndingSerializer(allow_null=True)
+
+
+class StepAnswersSerializer(serializers.Serializer):
+    step = serializers.IntegerField(min_value=0)
+    answers = serializers.DictField(
+        child=serializers.DictField(child=AnswerField()),
+        help_text="By unit key, then by question name.",
+    )
+
+
+class CorrectionSerializer(serializers.Serializer):
+    question = serializers.CharField(source="question.name")
+    given = serializers.ListField(child=serializers.CharField())
+    accepted = serializers.ListField(child=serializers.CharField())
+    forbidden = serializers.ListField(child=serializers.CharField())
+    reason = serializers.CharField()
+
+
+class MissedGoldSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    judgment = serializers.IntegerField()
+    corrections = CorrectionSerializer(many=True)
+
+
+class SentSerializer(serializers.Serializer):
+    complete = serializers.BooleanField(help_text="If false, `page` holds the next step.")
+    page = PageSerializer(allow_null=True)
+    misses = MissedGoldSerializer(many=True)
+    trust = serializers.FloatField(allow_null=True)
+    stage = serializers.ChoiceField(Contributor.Stage.choices)
+
+
+class BrokenImageSerializer(serializers.Serializer):
+    key = serializers.CharField()
+
+
+class PageView(ContributorView):
+    def deal(self) -> Response:
+        dealt = dealing.deal(self.contributor)
+        shown: dict[str, Any]
+        if isinstance(dealt, Page):
+            shown = {"page": self.describe(dealt), "exit": None, "ending": None}
+        else:
+            shown = {
+                "page": None,
+                "exit": dealt.value,
+                "ending": visits.ending_of(self.contributor),
+            }
+        return Response(DealtSerializer(shown).data)
+
+    def describe(self, page: Page) -> dict[str, Any]:
+        spec = self.contributor.job.spec
+        step = spec.steps[page.step]
+        units = [
+            {
+                "key": slot.key,
+                "image": url_for(self.request, "api-work-image", page.token, slot.key)
+                if step.shows_image
+                else None,
+                "title": slot.unit.title if step.shows_title else None,
+            }
+            for slot in slots_in_order(page)
+        ]
+        return {
+            "url": url_for(self.request, "api-work-page", page.token),
+            "token": page.token,
+            "is_quiz": page.is_quiz,
+            "step": page.step,
+            "steps": len(spec.steps),
+            "heading": step.heading,
+            "questions": [q.model_dump(mode="json", exclude=HIDDEN) for q in step.questions],  # type: ignore[arg-type]
+            "units": units,
+            "wait_seconds": sending.seconds_to_wait(page, spec.rules.min_seconds_per_page),
+            "lease_until": page.lease_until,
+        }
+
+
+class TakePage(PageView):
+    @extend_schema(tags=TAGS, summary="Take a page", request=None, responses=DealtSerializer)
+    def post(self, request: Request) -> Response:
+        """The page in hand, else a new one, else the reason why there is none."""
+        if self.contributor.stage == Contributor.Stage.INSTRUCTIONS:
+            joining.finish_instructions(self.contributor)
+        return self.deal()
+
+
+class SendStep(PageView):
+    @extend_schema(
+        tags=TAGS,
+        operation_id="work_pages_send",
+        summary="Send a step",
+        request=StepAnswersSerializer,
+        responses=SentSerializer,
+    )
+    def post(self, request: Request, page_token: str) -> Response:
+        """A step is final once sent: sending it again is safe, and changes nothing."""
+        contributor, given = self.contributor, self.validated(StepAnswersSerializer)
+        try:
+            page = sending.send_step(contributor, page_token, given["step"], given["answers"])
+        except sending.NotAccepted as refusal:
+            fields = {f"answers.{k}.{name}": [why] for (k, name), why in refusal.problems.items()}
+            return Response({"detail": str(refusal), "fields": fields}, 400)
+        complete = page.completed_at is not None
+        shown = {
+            "complete": complete,
+            "page": None if complete else self.describe(page),
+            "misses": self.misses(page) if complete else [],
+            "trust": contributor.trust,
+            "stage": contributor.stage,
+        }
+        return Response(SentSerializer(shown).data)
+
+    def misses(self, page: Page) -> list[dict[str, Any]]:
+        contributor = self.contributor
+        if contributor.unread_page_id == page.pk:
+            Contributor.objects.filter(pk=contributor.pk, unread_page=page).update(unread_page=None)
+        keys = dict(page.slots.values_list("unit", "key"))
+        return [
+            {
+                "key": keys[m.judgment.unit_id],
+                "judgment": m.judgment.pk,
+                "corrections": m.corrections,
+            }
+            for m in feedback.describe(contributor, page)["misses"]
+        ]
+
+
+class ReportImage(PageView):
+    @extend_schema(
+        tags=TAGS,
+        summary="Report an image that does not load",
+        request=BrokenImageSerializer,
+        responses=DealtSerializer,
+    )
+    def post(self, request: Request, page_token: str) -> Response:
+        """The unit is replaced where possible. The answer is the page as it now stands."""
+        key = self.validated(BrokenImageSerializer)["key"]
+        broken_images.report(self.contributor, page_token, key, {})
+        return self.deal()
+
+
+class Leave(PageView):
+    @extend_schema(tags=TAGS, summary="End a paid visit", request=None, responses=DealtSerializer)
+    def post(self, request: Request) -> Response:
+        """After the exit `wait` or `paused`, take the ending now instead of waiting for work."""
+        visits.leave_early(self.contributor)
+        return self.deal()

@@ -1,0 +1,31 @@
+"""Erasing someone's part in a job, at their request."""
+
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+
+from annotation import audit
+from annotation.locking import locked
+from annotation.models import Contributor, Person, User
+from annotation.models.recruiting import Invitation
+from annotation.work import quotas
+
+BATCH = 5_000
+
+
+def erase(contributor: Contributor, by: User | None) -> int:
+    """Delete their answers, ids and visits for good. Returns how many judgments that was."""
+    job = contributor.job
+    with locked(job):
+        unit_ids = list(contributor.judgments.values_list("unit", flat=True))
+        # The invitation stays used, but no longer says by whom.
+        Invitation.objects.filter(contributor=contributor).update(label="")
+        Contributor.objects.filter(pk=contributor.pk).delete()
+        Person.objects.filter(pk=contributor.person_id or 0, parts=None).delete()
+        for start in range(0, len(unit_ids), BATCH):
+            quotas.recount(job, job.units.filter(pk__in=unit_ids[start : start + BATCH]))
+        job.erased_at = timezone.now()
+        job.save(update_fields=["erased_at"])
+        count = len(unit_ids)
+        audit.record(job, by, f"Erased a contributor and their {count} judgment{pluralize(count)}")
+        quotas.settle(job)
+    return count

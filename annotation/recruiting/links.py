@@ -1,0 +1,166 @@
+"""A job's ways in: making and changing links, and invitations."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import inf
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.template.defaultfilters import pluralize
+from django.utils.crypto import get_random_string
+
+from annotation import addresses, audit
+from annotation.errors import Refusal
+from annotation.locking import locked
+from annotation.models import Job, Link, User
+from annotation.models.recruiting import Invitation, Outcome
+from annotation.recruiting import visits
+
+Kind = Link.Kind
+
+ID_PARAMETERS: dict[str, str] = {
+    Kind.PROLIFIC: "PROLIFIC_PID",
+    Kind.CONNECT: "participantId",
+    Kind.SONA: "id",
+    Kind.OTHER: "id",
+}
+# What a service replaces with its id of each person. Connect appends its parameter itself.
+ID_TEMPLATES: dict[str, str] = {
+    Kind.PROLIFIC: "{{%PROLIFIC_PID%}}",
+    Kind.SONA: "%SURVEY_CODE%",
+    Kind.OTHER: "",
+}
+PAGES_PER_PAID_VISIT = 5
+MAX_INVITATIONS = 5_000
+PARAMETER = re.compile(r"[A-Za-z0-9_.-]+")
+CODE = re.compile(r"[^\s\x00]{1,200}")
+
+
+def defaults(kind: str) -> dict[str, Any]:
+    """A new link's settings. Prolific lets a study choose its own codes, so these are made up."""
+    fields: dict[str, Any] = {"channel": kind}
+    if kind in ID_PARAMETERS:
+        fields |= {"id_parameter": ID_PARAMETERS[kind], "pages_per_visit": PAGES_PER_PAID_VISIT}
+    if kind == Kind.PROLIFIC:
+        letters = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
+        fields["endings"] = {o.value: "C" + get_random_string(7, letters) for o in Outcome}
+    return fields
+
+
+def first_open(job: Job) -> Link | None:
+    return job.links.filter(kind=Kind.OPEN, closed=False).order_by("pk").first()
+
+
+def url_of(link: Link) -> str:
+    """What to hand out, or to paste into the service."""
+    return addresses.absolute("join", link.token) + query_of(link)
+
+
+def query_of(link: Link) -> str:
+    template = ID_TEMPLATES.get(link.kind)
+    return "" if template is None else f"?{link.id_parameter}={template}"
+
+
+def invitation_url(invitation: Invitation) -> str:
+    return addresses.absolute("join", invitation.token)
+
+
+def add_link(job: Job, kind: str, fields: Mapping[str, Any], by: User | None) -> Link:
+    link = Link(job=job, kind=kind, **defaults(kind) | dict(fields))
+    _validate(link)
+    with locked(job):
+        link.save()
+        audit.record(job, by, f"Added the link “{link}” ({link.get_kind_display()})")
+    return link
+
+
+def change_link(link: Link, fields: Mapping[str, Any], by: User | None) -> None:
+    with locked(link.job):
+        link.refresh_from_db(fields=list(fields) or ["closed"])
+        changed = [name for name, value in fields.items() if getattr(link, name) != value]
+        if not changed:
+            return
+        if "channel" in changed and link.visits.exists():
+            raise Refusal("People have joined through this link, so its channel is fixed.")
+        for name in changed:
+            setattr(link, name, fields[name])
+        _validate(link)
+        if "pages_per_visit" in changed:
+            _resize_visits(link)
+        link.save(update_fields=changed)
+        action = "Closed" if link.closed else "Reopened"
+        if changed != ["closed"]:
+            action = f"Changed {', '.join(changed)} of"
+        audit.record(link.job, by, f"{action} the link “{link}”")
+
+
+def remove_link(link: Link, by: User | None) -> None:
+    with locked(link.job):
+        if link.visits.exists():
+            raise Refusal("People have joined through this link. Close it instead.")
+        audit.record(link.job, by, f"Removed the link “{link}”")
+        link.delete()
+
+
+def invite(link: Link, labels: Sequence[str], by: User | None) -> list[Invitation]:
+    """One invitation for each label, which may be empty."""
+    if link.kind != Kind.INVITATIONS:
+        raise Refusal("Only a link of the kind “invitations” has invitations.")
+    if not 0 < len(labels) <= MAX_INVITATIONS:
+        raise Refusal(f"Make between 1 and {MAX_INVITATIONS:,} invitations at a time.")
+    if max(map(len, labels)) > 200:
+        raise Refusal("A name may have at most 200 characters. Write one on each line.")
+    with locked(link.job):
+        audit.record(link.job, by, f"Made {len(labels)} invitation{pluralize(labels)}")
+        return Invitation.objects.bulk_create(Invitation(link=link, label=name) for name in labels)
+
+
+def revoke(link: Link, invitation_id: int, by: User | None) -> None:
+    with locked(link.job):
+        if not link.invitations.filter(pk=invitation_id, used_at=None).delete()[0]:
+            raise Refusal("That invitation has been used or revoked already.")
+        audit.record(link.job, by, "Revoked an invitation")
+
+
+def _resize_visits(link: Link) -> None:
+    """Visits under way take the new length. Whoever had earned their code keeps it."""
+    as_saved = Link.objects.get(pk=link.pk)
+    for visit in as_saved.visits.filter(outcome="").select_related("contributor"):
+        contributor = visit.contributor
+        if visits.pages_of(visit, contributor) >= (as_saved.pages_per_visit or inf):
+            visit.outcome = Outcome.COMPLETED
+            visit.save(update_fields=["outcome"])
+        elif contributor.link_id == link.pk:
+            contributor.page_limit = visits.page_limit(visit, link)
+            contributor.save(update_fields=["page_limit"])
+
+
+def _validate(link: Link) -> None:
+    if not link.channel:
+        raise Refusal("A link needs a channel: a short name for where its people come from.")
+    if link.kind in ID_PARAMETERS and not PARAMETER.fullmatch(link.id_parameter):
+        raise Refusal("The id parameter is a name of letters, digits, - and _, such as id.")
+    if link.kind not in ID_PARAMETERS and link.id_parameter:
+        raise Refusal("Only a link for a recruiting service has an id parameter.")
+    if link.pages_per_visit == 0:
+        raise Refusal("A visit is at least one page.")
+    if link.pay_per_visit < 0 or link.bonus_per_page < 0:
+        raise Refusal("Pay cannot be negative.")
+    link.endings = {outcome: given for outcome, given in link.endings.items() if given}
+    for outcome, given in link.endings.items():
+        if outcome not in Outcome.values:
+            raise Refusal(f"There is no outcome {outcome}. Outcomes: {', '.join(Outcome.values)}.")
+        if not (_is_web_address(given) if visits.is_url(given) else CODE.fullmatch(given)):
+            label = Outcome(outcome).label
+            raise Refusal(f"“{label}” takes a code without spaces, or a whole web address.")
+    if link.kind in ID_PARAMETERS and Outcome.COMPLETED not in link.endings:
+        raise Refusal("Give a code or address for “Completed”, or nobody can show they finished.")
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        URLValidator(["http", "https"])(url)
+    except ValidationError:
+        return False
+    return "\x00" not in url
