@@ -54,10 +54,11 @@ def change_question(spec: Data, name: str, new: Data, codes: Mapping[str, str]) 
         return
     # A series is one question asked several times, so its options change together.
     for other in _questions(spec):
-        if other is not question and other["series"] == old["series"]:
-            if other.get("options") == old.get("options") or _shape(other) != _shape(new):
-                other.update(kind=new["kind"], options=new["options"])
-                _follow(spec, other["name"], other, codes)
+        in_series = other is not question and other["series"] == old["series"]
+        worded_alike = other.get("options") == old.get("options")
+        if in_series and (worded_alike or _shape(other) != _shape(new)):
+            other.update(kind=new["kind"], options=new["options"])
+            _follow(spec, other["name"], other, codes)
 
 
 def move_question(spec: Data, name: str, by: int) -> None:

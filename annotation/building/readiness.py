@@ -127,9 +127,9 @@ def _about_links(job: Job, expected: Forecast) -> Iterator[Finding]:
     open_links = list(job.links.filter(closed=False))
     if not open_links:
         yield Finding("All of its links are closed, so nobody new can join.", "recruiting")
-    if job.rules.quiz_size and job.rules.quiz_tries < 2:
-        if any(link.kind == Link.Kind.PROLIFIC for link in open_links):
-            yield Finding("Prolific expects people to get two tries at a quiz.", "setup-rules")
+    on_prolific = any(link.kind == Link.Kind.PROLIFIC for link in open_links)
+    if on_prolific and job.rules.quiz_size and job.rules.quiz_tries < 2:
+        yield Finding("Prolific expects people to get two tries at a quiz.", "setup-rules")
     for link in open_links:
         if 0 < expected.reach.pages < (link.pages_per_visit or 0):
             yield Finding(

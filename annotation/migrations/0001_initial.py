@@ -539,6 +539,15 @@ class Migration(migrations.Migration):
                 ("label", models.CharField(blank=True, max_length=200)),
                 ("used_at", models.DateTimeField(null=True)),
                 (
+                    "contributor",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.contributor",
+                    ),
+                ),
+                (
                     "link",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,

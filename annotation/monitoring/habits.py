@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from math import comb
 from statistics import median
 
@@ -53,12 +54,11 @@ def refresh(job: Job, contributors: Iterable[Contributor], crowd: Crowd | None =
     crowd = crowd or Crowd(job)
     observed = [_observe(contributor, crowd) for contributor in contributors]
     fields = ["judgment_count", "seconds_per_unit", "answer_counts", "straight_lined"]
-    try:
+    # If one of them has just been erased, the others stay stale and get their turn again.
+    with suppress(IntegrityError):
         Habits.objects.bulk_create(
             observed, update_conflicts=True, unique_fields=["contributor"], update_fields=fields
         )
-    except IntegrityError:
-        pass  # One of them has just been erased. The others stay stale, and get their turn again.
 
 
 def with_habits(job: Job, contributors: Iterable[Contributor]) -> list[Contributor]:

@@ -36,7 +36,7 @@ class Health(models.TextChoices):
 
 def health(job: Job) -> Health:
     if not background.is_healthy():
-        answers = cache.get_or_set(f"broker {settings.REDIS_URL}", _broker_answers, timeout=10)
+        answers = cache.get_or_set("broker-answers", _broker_answers, timeout=10)
         return Health.NO_WORKER if answers else Health.BROKER_DOWN
     overdue = job.runs.filter(state=Run.State.WAITING, requested_at__lt=timezone.now() - PATIENCE)
     if overdue.exists() and not Run.objects.filter(state=Run.State.RUNNING).exists():

@@ -5,9 +5,9 @@ from annotation.contributing.api import entrance, images, pages
 PAGE = "work/pages/<slug:page_token>/"
 
 urlpatterns = [
-    path("join/<token>/", entrance.Join.as_view(), name="api-join"),
+    path("join/<slug:token>/", entrance.Join.as_view(), name="api-join"),
     path("work/instructions/", entrance.Instructions.as_view(), name="api-work-instructions"),
-    path("work/examples/<digest>/", images.ExampleImage.as_view(), name="api-work-example"),
+    path("work/examples/<slug:digest>/", images.ExampleImage.as_view(), name="api-work-example"),
     path("work/leave/", pages.Leave.as_view(), name="api-work-leave"),
     path("work/pages/", pages.TakePage.as_view(), name="api-work-pages"),
     path(PAGE, pages.SendStep.as_view(), name="api-work-page"),
