@@ -1,0 +1,1 @@
+"""An image or a title in, a vector out. Needs no Django."""

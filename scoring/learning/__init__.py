@@ -1,0 +1,1 @@
+"""Vectors and labels in, models and honest figures out. Needs no Django."""
