@@ -86,13 +86,13 @@ def _weigh(
     stack = np.array(kernels, np.float32).reshape(len(kernels), -1)
     variances = np.array([0.7 / len(parts)] * len(parts) + [0.1] * 3, np.float32)
     for _ in range(ROUNDS):
-        covariance = (variances @ stack).reshape(len(rows), -1).astype(float)
+        covariance = (variances @ stack).reshape(len(rows), -1)
         covariance[np.diag_indices(len(rows))] += LEAST_NOISE
-        lower, _ = linalg.lapack.dpotri(linalg.cholesky(covariance, lower=True), lower=True)
+        lower, _ = linalg.lapack.spotri(linalg.cholesky(covariance, lower=True), lower=True)
         precision = lower + np.tril(lower, -1).T
-        dual = (precision @ targets[rows]).astype(np.float32)
+        dual = precision @ targets[rows].astype(np.float32)
         explained = stack @ (dual @ dual.T).ravel() / targets.shape[1]
-        expected = stack @ precision.astype(np.float32).ravel()
+        expected = stack @ precision.ravel()
         variances *= np.clip(explained / np.maximum(expected, 1e-9), 0.3, 3)
     own, sampled, shared = variances[-3:]
     return variances[:-3], LEAST_NOISE + own + shared + sampled * sampling

@@ -1,0 +1,118 @@
+"""Extractors by name. A name holds a version, which rises whenever the vectors would change."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import chain
+from typing import Any, Literal, Protocol
+
+import numpy as np
+
+from annotation.errors import Refusal
+from annotation.intake.decoding import open_upright
+from scoring.features.blocks import Block, image_blocks
+from scoring.features.paper import SIDE, paper_features
+
+PAPER = "paper-1"
+LETTERS = "letters-1"
+# These take a model's name or folder after the colon.
+IMAGE = "image-1:"
+TITLE = "title-1:"
+PROMPT = "prompt-1:"
+
+# A vector, or why this one input has none.
+Extracted = np.ndarray | Refusal
+
+
+class Extractor(Protocol):
+    # How many inputs to hand over at once.
+    batch: int
+
+    def extract(self, inputs: Sequence[Any]) -> list[Extracted]:
+        """From image files' bytes, or from texts."""
+
+
+class PaperExtractor:
+    batch = 1_024
+    # Less work than this is done before other processes would have started.
+    WORTH_SHARING = 300
+    WORTH_SHARING_BYTES = 30_000_000
+
+    def __init__(self, cores: int = -1) -> None:
+        self.cores = cores
+
+    def extract(self, inputs: Sequence[bytes]) -> list[Extracted]:
+        if len(inputs) < self.WORTH_SHARING and sum(map(len, inputs)) < self.WORTH_SHARING_BYTES:
+            return _measure(inputs)
+        from joblib import Parallel, delayed, parallel_config
+
+        # Processes, because threads would queue for the interpreter between these small steps.
+        size = min(32, 1 + len(inputs) // (4 * (os.cpu_count() or 1)))
+        shares = (inputs[start : start + size] for start in range(0, len(inputs), size))
+        with parallel_config("loky", inner_max_num_threads=1, idle_worker_timeout=20):
+            measured = Parallel(self.cores, batch_size=1)(map(delayed(_measure), shares))
+        return list(chain.from_iterable(measured))
+
+
+class LetterExtractor:
+    """Hashed character n-grams, which need no model and suit any language."""
+
+    batch = 1_024
+    WIDTH = 2_048
+
+    def extract(self, inputs: Sequence[str]) -> list[Extracted]:
+        from sklearn.feature_extraction.text import HashingVectorizer
+
+        hasher = HashingVectorizer(
+            analyzer="char_wb", ngram_range=(3, 5), n_features=self.WIDTH, strip_accents="unicode"
+        )
+        return list(hasher.transform(inputs).astype(np.float32).toarray())
+
+
+def deep_is_installed() -> bool:
+    return all(find_spec(name) for name in ("torch", "transformers"))
+
+
+def reads(name: str) -> Literal["image", "title"]:
+    return "image" if name == PAPER or name.startswith("image-") else "title"
+
+
+@cache
+def load_extractor(name: str) -> Extractor:
+    """Pretrained weights are read now, once in each process."""
+    if name in (PAPER, LETTERS):
+        return PaperExtractor() if name == PAPER else LetterExtractor()
+    if not name.startswith((IMAGE, TITLE, PROMPT)):
+        raise Refusal("This model was made by another version of Beholder. Train it again.")
+    if not deep_is_installed():
+        raise Refusal('This model needs the deep extra: pip install "beholder[deep]".')
+    from scoring.features import pretrained
+
+    kind, source = name.split(":", 1)
+    encoders = {
+        IMAGE: pretrained.ImageEncoder,
+        TITLE: pretrained.TitleEncoder,
+        PROMPT: pretrained.PromptEncoder,
+    }
+    return encoders[f"{kind}:"](source)
+
+
+def blocks_of(name: str, width: int) -> list[Block]:
+    """How an extractor's vector divides into features of one kind."""
+    if name.startswith(IMAGE):
+        return image_blocks(width)
+    if name == PAPER:
+        return [Block("The paper's 47 features", slice(0, width))]
+    label = "Letters of the title" if name == LETTERS else "Meaning of the title"
+    return [Block(label, slice(0, width), own_scales=False)]
+
+
+def _measure(contents: Sequence[bytes]) -> list[Extracted]:
+    measured: list[Extracted] = []
+    for content in contents:
+        try:
+            measured.append(paper_features(open_upright(content, SIDE)))
+        except Refusal as refusal:
+            measured.append(refusal)
+    return measured

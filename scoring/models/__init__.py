@@ -1,0 +1,4 @@
+from scoring.models.collections import Collection, Item, Validation
+from scoring.models.scorers import Scorer, Setup, Vector, Version
+
+__all__ = ["Collection", "Item", "Scorer", "Setup", "Validation", "Vector", "Version"]
