@@ -21,8 +21,8 @@ def locate() -> Path:
 def switch_to_demo() -> None:
     """Keep simulated studies out of the real database, wherever that is."""
     os.environ["BEHOLDER_DATA_DIR"] = str(locate() / "demo")
-    for name in ("BEHOLDER_DATABASE_URL", "BEHOLDER_REDIS_URL"):
-        os.environ.pop(name, None)
+    for name in ("URL", "DATABASE_URL", "REDIS_URL", "S3_BUCKET", "SECRET_KEY"):
+        os.environ.pop(f"BEHOLDER_{name}", None)
 
 
 def secret_key(folder: Path) -> str:

@@ -6,7 +6,6 @@ the job is locked, and building them with the ORM took longer than running them,
 """
 
 import random
-from collections.abc import Sequence
 from typing import Any
 
 from django.db import connection
@@ -98,20 +97,6 @@ def more_may_come(contributor: Contributor) -> bool:
             contributor=contributor.pk,
         )
     )
-
-
-def count_and_reshuffle(unit_ids: Sequence[int], awaits_decision: bool) -> None:
-    """Add a trusted judgment to each unit. A new place keeps neighbours from staying together."""
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            """
-            UPDATE annotation_unit
-            SET trusted_count = trusted_count + 1, shuffle = %s,
-                awaits_decision = (%s AND NOT is_gold AND trusted_count + 1 >= target)
-            WHERE id = %s
-            """,
-            [(random.random(), awaits_decision, unit_id) for unit_id in unit_ids],
-        )
 
 
 def _rows(query: str, **parameters: Any) -> list[Any]:

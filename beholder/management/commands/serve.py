@@ -4,7 +4,7 @@ from typing import Any
 from annotation import addresses
 from annotation.accounts import links
 from annotation.management.base import BeholderCommand
-from beholder.serving import serve
+from beholder.serving import Server
 
 
 class Command(BeholderCommand):
@@ -15,7 +15,8 @@ class Command(BeholderCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        serve(host, port, self.announce)
+        with Server(host, port) as server:
+            server.run(self.announce)
 
     def announce(self) -> None:
         self.say(f"Beholder is serving at {addresses.absolute('jobs')} (Ctrl-C stops it)")

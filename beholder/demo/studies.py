@@ -1,0 +1,79 @@
+"""The demo's two studies: finished for most units, with a few pages left for the visitor."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from django.core.management import call_command
+from PIL import Image
+
+from annotation import jobs
+from annotation.intake.images import store_picture
+from annotation.models import Job, User
+from annotation.questionnaire.files import load_preset
+from annotation.questionnaire.spec import Spec
+from beholder.demo import paintings, photos
+from beholder.demo.crowd import Crowd
+from beholder.demo.samples import Sample, write_table
+
+BEAUTY, ART = "demo-beauty", "demo-art"
+# Someone trying things out should not be held up for long.
+QUICK = ["min_seconds_per_page=3"]
+
+
+def build_beauty(owner: User) -> Job:
+    rng = Random(2015)
+    spec = load_preset("beauty", QUICK)
+    examples = {
+        str(grade): tuple(map(_store, images))
+        for grade, images in photos.make_examples(rng).items()
+    }
+    credit = f"\nThe demo's photos are cropped and degraded from originals by: {photos.CREDITS}.\n"
+    spec = spec.model_copy(
+        update={"examples": {"beauty": examples}, "instructions": spec.instructions + credit}
+    )
+    done, left = photos.make_photos("photo", 120, rng), photos.make_photos("new", 14, rng)
+    return _build(BEAUTY, spec, owner, photos.make_gold(40, rng), done, left, rng)
+
+
+def build_art(owner: User) -> Job:
+    rng = Random(2018)
+    done, left = paintings.make_paintings("work", 40, rng), paintings.make_paintings("new", 8, rng)
+    gold = paintings.make_gold(24, rng)
+    return _build(ART, load_preset("art-emotions", QUICK), owner, gold, done, left, rng)
+
+
+def _build(
+    slug: str,
+    spec: Spec,
+    owner: User,
+    gold: list[Sample],
+    done: list[Sample],
+    left: list[Sample],
+    rng: Random,
+) -> Job:
+    job = jobs.create_job(slug, spec, owner, simulated=True)
+    _add("add_gold", job, gold)
+    _add("add_units", job, done)
+    job.refresh_from_db()
+    jobs.launch(job, owner)
+    crowd = Crowd(job, {sample.key: sample.truth for sample in [*gold, *done, *left]}, rng)
+    crowd.finish_job()
+    _add("add_units", job, left)
+    crowd.send_careful_people(2)
+    job.refresh_from_db()
+    return job
+
+
+def _add(command: str, job: Job, samples: Sequence[Sample]) -> None:
+    with TemporaryDirectory() as folder:
+        table = write_table(samples, Path(folder) / "samples.csv")
+        call_command(command, job.slug, str(table), stdout=io.StringIO())
+
+
+def _store(image: Image.Image) -> str:
+    encoded = io.BytesIO()
+    image.save(encoded, "JPEG", quality=92)
+    return store_picture(encoded.getvalue()).digest
