@@ -37,6 +37,12 @@ class Study:
         on_gold = self.judgments["is_gold"] | self.judgments["unit"].map(self.units["is_gold"])
         return ~on_gold.astype(bool) | self.spec.analysis.include_gold
 
+    @cached_property
+    def final(self) -> pd.Series:
+        """By unit id, whether it has judgments that count and all that it wants."""
+        judged = self.units.index.isin(self.judgments["unit"][self.counted])
+        return ~self.units["provisional"] & judged
+
     def answers_to(self, question: str, with_gold: bool = False) -> pd.DataFrame:
         """One row for each answer, oldest first: item (a unit id), worker, answer."""
         kept = self.answers[question].notna() & (self.counted | with_gold)

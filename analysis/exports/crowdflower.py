@@ -1,5 +1,7 @@
 """CrowdFlower's full and aggregated reports."""
 
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 
@@ -12,6 +14,8 @@ from annotation.models import Job
 from annotation.questionnaire.questions import ChoiceQuestion, Scale
 
 PLACES = 4
+# Fractions with a larger denominator are too close together to tell apart in four places.
+MAX_GOLD = 100
 
 
 @table_format(
@@ -82,7 +86,14 @@ def aggregated(job: Job, options: Options) -> pd.DataFrame:
 
 def _trust(facts: pd.DataFrame) -> pd.Series:
     """CrowdFlower trusts someone fully until they have seen gold."""
-    return facts["trust"].fillna(1.0)
+    trust = facts["trust"].fillna(1.0)
+    return trust.map({value: _unrounded(value) for value in trust.unique()}).astype(float)
+
+
+def _unrounded(trust: float) -> float:
+    """A report prints a trust of 5 in 7 as 0.7143, but its confidences come from 5 in 7."""
+    exact = float(Fraction(trust).limit_denominator(MAX_GOLD))
+    return exact if round(exact, PLACES) == trust else trust
 
 
 def _times(times: pd.Series) -> pd.Series:

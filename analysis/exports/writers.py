@@ -39,11 +39,17 @@ def _delimited(separator: str, table: pd.DataFrame, path: Path, progress: Progre
 
 def _bare_tsv(table: pd.DataFrame, path: Path, progress: Progress) -> None:
     def on_one_line(column: pd.Series) -> list[str]:
-        return _each_distinct(pd.Series(_as_text(column)), partial(_BREAK.sub, " "), "")
+        return _each_distinct(pd.Series(_as_text(column)), _bare_cell, "")
 
     with path.open("w", encoding="utf-8", newline="\r\n") as file:
         print(*on_one_line(table.columns.to_series()), sep="\t", file=file)
         file.writelines("\t".join(row) + "\n" for row in _rows(table, on_one_line, progress))
+
+
+def _bare_cell(text: str) -> str:
+    text = _BREAK.sub(" ", text)
+    # Most readers take a leading quotation mark to open a cell that runs on to the next one.
+    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
 def _json_lines(table: pd.DataFrame, path: Path, progress: Progress) -> None:

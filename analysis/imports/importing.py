@@ -6,9 +6,12 @@ from pathlib import Path
 
 from analysis.imports.batch import Batch
 from analysis.imports.cells import read_answer
+from analysis.imports.crowdflower import read_crowdflower
+from analysis.imports.flickr import read_flickr_beauty
 from analysis.imports.questions import Declared, infer_spec, parse_declaration
 from analysis.imports.storing import Stored, store_batch
 from analysis.imports.table import read_judgment_table
+from analysis.imports.wikiart import read_wikiart
 from annotation import audit, jobs
 from annotation.background import Progress, no_progress
 from annotation.errors import Refusal
@@ -27,6 +30,9 @@ class Reader:
 
 READERS = {
     "table": Reader("A table of item, worker and answers", read_judgment_table),
+    "crowdflower": Reader("A CrowdFlower full report", read_crowdflower),
+    "wikiart": Reader("The WikiArt Emotions release", read_wikiart),
+    "flickr-beauty": Reader("The Flickr beauty release", read_flickr_beauty),
 }
 
 

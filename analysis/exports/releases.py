@@ -1,0 +1,114 @@
+"""The two papers' own file formats. They have no flags, so only final labels go in."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.aggregation import aggregate_units
+from analysis.exports.formats import Options, table_format
+from analysis.frames import Study, load_study
+from analysis.imports import flickr
+from analysis.stats.labels import reaches
+from annotation.models import Job
+from annotation.questionnaire.questions import Multi, Scale
+from annotation.questionnaire.spec import Spec
+
+# In the release's order, by what a step shows.
+WIKIART_STEPS = {"both": "Art (image+title)", "image": "ImageOnly", "title": "TitleOnly"}
+
+
+def _scales(spec: Spec) -> list[str]:
+    return [name for name, question in spec.questions.items() if isinstance(question, Scale)]
+
+
+def _emotions(spec: Spec) -> dict[str, Multi]:
+    """By what its step shows, the question that is asked in several steps."""
+    return {
+        step.shows: question
+        for step in spec.steps
+        for question in reversed(step.questions)
+        if isinstance(question, Multi) and question.series
+    }
+
+
+def _unlike_wikiart(spec: Spec) -> str:
+    if _emotions(spec).keys() == WIKIART_STEPS.keys():
+        return ""
+    return "it needs one multi question asked of the image, of the title and of both"
+
+
+@table_format(
+    "wikiart",
+    "WikiArt Emotions",
+    "The art paper's columns: labels at a threshold, or without one the shares of votes.",
+    takes_threshold=True,
+    misfit=_unlike_wikiart,
+    release=True,
+)
+def wikiart(job: Job, options: Options) -> pd.DataFrame:
+    study = load_study(job)
+    results, spec, units = aggregate_units(study), study.spec, study.units
+    nothing = pd.Series("", units.index)
+    own = {name.casefold(): column for name, column in study.columns.items()}
+    category = study.columns.get(spec.analysis.columns.category, nothing)
+    cells = {
+        "ID": units["key"],
+        "Style": own.get("style", nothing).str.replace("|", ","),
+        "Category": category.str.replace("|", ","),
+        "Artist": own.get("artist", nothing),
+        "Title": units["title"],
+        "Year": own.get("year", nothing),
+        "Is painting": own.get("is_painting", nothing),
+        "Face/body": results.derived.iloc[:, 0] if spec.analysis.derived else nothing,
+        "Ave. art rating": nothing,
+    }
+    if (votes := results.votes.get("is_painting")) and "yes" in votes.counts:
+        is_painting = reaches(votes.counts["yes"].to_numpy(), votes.n.to_numpy(), 0.5)
+        cells["Is painting"] = pd.Series(np.where(is_painting, "yes", "no"), units.index)
+    if scales := _scales(spec):
+        cells["Ave. art rating"] = _rounded(results.scales[scales[-1]]["mean"], 2)
+    for shows, heading in WIKIART_STEPS.items():
+        question = _emotions(spec)[shows]
+        votes = results.votes[question.name]
+        if options.threshold:
+            values = votes.labels(options.threshold).astype(int)
+        else:
+            values = votes.shares.apply(_rounded, places=3)
+        for option in sorted(question.options, key=lambda option: (option.yields, option.code)):
+            cells[f"{heading}: {option.code}"] = values[option.code]
+    return only_final(study, pd.DataFrame(cells))
+
+
+@table_format(
+    "flickr-beauty",
+    "Flickr beauty",
+    "The beauty paper's columns: each unit's category and its trusted scores, oldest first.",
+    misfit=lambda spec: "" if _scales(spec) else "it needs a scale question",
+    release=True,
+)
+def flickr_beauty(job: Job, options: Options) -> pd.DataFrame:
+    study = load_study(job)
+    scores: dict[int, list[str]] = {}
+    answers = study.answers_to(_scales(study.spec)[0])
+    for unit, score in zip(answers["item"].tolist(), answers["answer"].tolist(), strict=True):
+        scores.setdefault(unit, []).append(str(score).removesuffix(".0"))
+    table = pd.DataFrame(
+        {
+            flickr.ID: study.units["key"],
+            flickr.CATEGORY: study.columns.get(study.spec.analysis.columns.category, ""),
+            flickr.SCORES: [",".join(scores.get(unit, ())) for unit in study.units.index],
+        }
+    )
+    return only_final(study, table)
+
+
+def only_final(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of a table by unit id that may be published, with a note of those left out."""
+    kept = table[study.final]
+    if provisional := int(study.units["provisional"].sum()):
+        kept.attrs["notes"] = [f"Left out {provisional:,} unit(s) that still want judgments."]
+    return kept
+
+
+def _rounded(values: pd.Series, places: int) -> pd.Series:
+    """A half goes away from zero, as in the release. NumPy would take it to the even digit."""
+    return np.sign(values) * np.floor((values.abs() * 10**places).round(6) + 0.5) / 10**places

@@ -1,0 +1,32 @@
+"""The Flickr beauty release (Schifanella, Redi and Aiello 2015): a row of scores for each photo."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from analysis.imports.batch import Batch, NewUnit, require_columns
+from analysis.imports.questions import Declared
+from annotation.background import Progress
+from annotation.intake.tables import read_table
+from annotation.questionnaire.files import load_preset
+from annotation.questionnaire.spec import Spec
+
+COLUMNS = ID, CATEGORY, SCORES = "#flickr_photo_id", "category", "beauty_scores"
+
+
+def read_flickr_beauty(
+    path: Path, name: str, spec: Spec | None, declared: Sequence[Declared], progress: Progress
+) -> Batch:
+    table = read_table(path, COLUMNS, name)
+    require_columns(name, table.columns, COLUMNS, "the Flickr beauty release")
+    scales = [q.name for q in spec.questions.values() if q.kind == "scale"] if spec else []
+    question = scales[0] if len(scales) == 1 else "beauty"
+    preset = load_preset("beauty", ["title=Flickr beauty"])
+    batch = Batch(name, "flickr-beauty", {question: SCORES}, preset)
+    for row in table.rows:
+        photo = row.cells[ID].strip()
+        own = {column: cell for column, cell in row.cells.items() if column not in (ID, SCORES)}
+        batch.add_unit(row.number, photo, NewUnit(columns=own))
+        for score in row.cells[SCORES].split(","):
+            batch.add(row.number, photo, "", (score,))
+        progress(row.number, 0)
+    return batch
