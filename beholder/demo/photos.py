@@ -73,16 +73,18 @@ FAULTS: dict[str, Fault] = {
 }
 
 
-def make_photo(key: str, rng: Random, grade: int, source: Source | None = None) -> Sample:
+def make_photo(
+    key: str, rng: Random, grade: int, source: Source | None = None, fault: str = ""
+) -> Sample:
     """A photo of about this grade. The best are left as they are, whatever their own grade."""
     source = source or rng.choice(SOURCES)
     image = _reframe(_open(source), rng, rng.uniform(0.7, 0.85) if grade < 4 else 0.96)
-    fault, beauty = "", source.grade
+    beauty = source.grade
     if grade == 3:
         image = ImageEnhance.Color(ImageEnhance.Contrast(image).enhance(0.8)).enhance(0.55)
         beauty = source.grade - 1.1
     elif grade < 3:
-        fault, strength = rng.choice(list(FAULTS)), 3 - grade + rng.uniform(-0.1, 0.1)
+        fault, strength = fault or rng.choice(list(FAULTS)), 3 - grade + rng.uniform(-0.1, 0.1)
         image, beauty = FAULTS[fault](image, strength), 3.05 - strength
     columns = {"category": source.category, "credit": source.credit, "fault": fault or "none"}
     return Sample(key, image, {"beauty": beauty}, columns)
@@ -113,10 +115,17 @@ def make_gold(count: int, rng: Random) -> list[Sample]:
 
 
 def make_examples(rng: Random) -> dict[int, list[Image.Image]]:
-    shown = {1: (3, 4), 2: (2, 1), 3: (3, 5), 4: (2, 4), 5: (0, 1)}
+    flower, temple, astronaut, cat, coffee, cameraman, _ = SOURCES
+    shown = {
+        1: [(cat, "out of focus"), (coffee, "too dark")],
+        2: [(astronaut, "washed out"), (temple, "grainy")],
+        3: [(cat, ""), (cameraman, "")],
+        4: [(astronaut, ""), (coffee, "")],
+        5: [(flower, ""), (temple, "")],
+    }
     return {
-        grade: [make_photo("", rng, grade, SOURCES[index]).image for index in indexes]
-        for grade, indexes in shown.items()
+        grade: [make_photo("", rng, grade, source, fault).image for source, fault in examples]
+        for grade, examples in shown.items()
     }
 
 

@@ -32,13 +32,18 @@ def browser():
 
 @pytest.fixture
 def new_tab(browser):
-    """Opens a tab with cookies of its own. A script error in any of them fails the test."""
+    """Opens a tab with cookies of its own. A script or policy error fails the test."""
     contexts, errors = [], []
+
+    def note_policy_violation(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
 
     def open_tab(**options):
         contexts.append(browser.new_context(**{"viewport": DESKTOP, **options}))
         tab = contexts[-1].new_page()
         tab.on("pageerror", lambda error: errors.append(error))
+        tab.on("console", note_policy_violation)
         return tab
 
     yield open_tab

@@ -1,0 +1,110 @@
+import pytest
+from django.core.files.storage import default_storage
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from annotation import pictures
+from annotation.intake.images import store_picture
+from annotation.models import Judgment, Slot
+from tests.support.browser import PHONE, inspect
+from tests.support.studies import NO_GOLD, image_bytes, make_job
+
+pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
+
+
+def begin(tab, live_server, job):
+    tab.goto(live_server.url + reverse("join", args=[job.links.get().token]))
+    tab.get_by_role("button", name="I agree").click()
+    tab.get_by_role("button", name="Start").click()
+    tab.wait_for_load_state()
+
+
+def chosen(tab):
+    return tab.eval_on_selector_all(":checked[name]", "all => all.map(i => [i.name, i.value])")
+
+
+def stored(question):
+    return [judgment.answers[question] for judgment in Judgment.objects.order_by("pk")]
+
+
+def test_digits_rate_and_move_on_and_enter_sends(tab, live_server):
+    begin(tab, live_server, make_job(units=5, gold=0, **NO_GOLD))
+    tab.keyboard.type("51423")
+    with tab.expect_navigation():
+        tab.keyboard.press("Enter")
+    assert stored("beauty") == [5, 1, 4, 2, 3]
+
+
+def test_only_the_last_of_several_clicks_is_stored(tab, live_server):
+    begin(tab, live_server, make_job(units=1, gold=0, **NO_GOLD))
+    for grade in "254":
+        tab.locator(f"input[value='{grade}']").click()
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="Send").click()
+    assert stored("beauty") == [4]
+
+
+def test_reload_back_and_forward_keep_the_page_and_its_answers(tab, live_server):
+    begin(tab, live_server, make_job(quiz_size=0))
+    tab.keyboard.type("245")
+    answers, slots = chosen(tab), Slot.objects.count()
+    assert [value for _, value in answers] == ["2", "4", "5"]
+    tab.reload()
+    tab.go_back()
+    tab.go_forward()
+    expect(tab.locator(".unit").nth(3)).to_be_visible()
+    assert (chosen(tab), Slot.objects.count()) == (answers, slots)
+
+
+def test_the_plain_form_works_without_javascript(new_tab, live_server):
+    tab = new_tab(java_script_enabled=False)
+    begin(tab, live_server, make_job(units=2, gold=0, **NO_GOLD))
+    tab.locator("input[value='5']").first.check()
+    tab.get_by_role("button", name="Send").click()
+    expect(tab.get_by_text("This needs an answer.")).to_have_count(1)
+    tab.locator("input[value='2']").last.check()
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="Send").click()
+    assert stored("beauty") == [5, 2]
+
+
+def test_on_a_phone_the_picture_stays_in_view_down_to_the_last_emotion(new_tab, live_server):
+    tab = new_tab(viewport=PHONE)
+    begin(tab, live_server, make_job(preset="art-emotions", units=1, gold=0, **NO_GOLD))
+    tab.locator("[value=love]").check()
+    tab.locator("[value=neutral]").check()
+    expect(tab.locator(".stage img")).to_be_in_viewport(ratio=1)
+    assert [value for _, value in chosen(tab)] == ["neutral"]
+
+
+def test_the_keyboard_alone_answers_all_three_art_steps(tab, live_server):
+    begin(tab, live_server, make_job(preset="art-emotions", units=1, gold=0, **NO_GOLD))
+    for keys in ("bd", "j", "m-2u"):
+        tab.keyboard.type(keys)
+        with tab.expect_navigation():
+            tab.keyboard.press("Enter")
+    assert Judgment.objects.get().answers == {
+        "image_emotions": ["happiness", "love"],
+        "title_emotions": ["fear"],
+        "art_emotions": ["sadness"],
+        "like": -2,
+        "face_body": ["face"],
+    }
+
+
+def test_a_picture_that_does_not_load_can_be_swapped(tab, live_server):
+    job = make_job(units=1, gold=0, **NO_GOLD)
+    lost = store_picture(image_bytes(seed=404))
+    default_storage.delete(pictures.rendition_name(lost.digest))
+    job.units.update(picture=lost)
+    begin(tab, live_server, job)
+    inspect(tab, "broken-picture")
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="The picture does not load").click()
+    assert Slot.objects.get().reported
+
+
+def test_a_stranger_and_a_wrong_address_get_help(tab, live_server):
+    for name, path in (("stranger", "/work/study/"), ("not-found", "/join/nothing/")):
+        assert tab.goto(live_server.url + path).status in (403, 404)
+        inspect(tab, name)
