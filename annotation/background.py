@@ -9,20 +9,18 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, Literal, get_args
+from typing import Any
 
 from django.db import DatabaseError, connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
 
 from annotation.errors import Refusal
 from annotation.models import Job, Pulse, Run, User
+from annotation.queues import QUEUES, Queue
 
 logger = logging.getLogger(__name__)
-
-# Short work that keeps figures current; imports, exports and reports; models.
-Queue = Literal["results", "bulk", "training"]
-QUEUES: tuple[Queue, ...] = get_args(Queue)
 
 Progress = Callable[[int, int], None]
 Work = Callable[[Run, Progress], dict[str, Any] | None]
@@ -74,12 +72,27 @@ def is_healthy() -> bool:
     )
 
 
+def silent_queues() -> list[Queue]:
+    """Queues whose worker has neither answered the scheduler lately nor is busy with a run."""
+    autodiscover_modules("tasks")  # Only workers have all handlers registered by now.
+    recently = timezone.now() - SILENCE
+    busy = Run.objects.filter(state=Run.State.RUNNING, alive_at__gte=recently, kind__in=HANDLERS)
+    alive = set(Pulse.objects.filter(at__gte=recently).values_list("name", flat=True))
+    alive |= {HANDLERS[kind].queue for kind in busy.values_list("kind", flat=True)}
+    return [queue for queue in QUEUES if queue not in alive]
+
+
+def record_pulse(name: str) -> None:
+    pulse = Pulse(name, timezone.now())
+    Pulse.objects.bulk_create(
+        [pulse], update_conflicts=True, unique_fields=["name"], update_fields=["at"]
+    )
+
+
 def find_owed() -> list[Run]:
     """Bring the record of owed work up to date; return the runs that need a nudge."""
     now = timezone.now()
-    Pulse.objects.bulk_create(
-        [Pulse("sweep", now)], update_conflicts=True, unique_fields=["name"], update_fields=["at"]
-    )
+    record_pulse("sweep")
     _release_abandoned()
     _wake_standing()
     due = Run.objects.filter(

@@ -15,3 +15,8 @@ def sweep() -> None:
 @shared_task
 def perform(run_id: int) -> None:
     background.perform(run_id)
+
+
+@shared_task
+def pulse(queue: str) -> None:
+    background.record_pulse(queue)

@@ -3,11 +3,13 @@ import os
 from celery import Celery
 from django.conf import settings
 
+from annotation.queues import QUEUES
 from beholder import broker
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "beholder.settings")
 
 SWEEP_SECONDS = 2
+PULSE_SECONDS = 10
 
 app = Celery("beholder")
 app.conf.update(
@@ -27,6 +29,13 @@ app.conf.update(
         }
     },
 )
+for queue in QUEUES:
+    app.conf.beat_schedule[f"pulse-{queue}"] = {
+        "task": "annotation.tasks.pulse",
+        "args": [queue],
+        "schedule": PULSE_SECONDS,
+        "options": {"queue": queue, "expires": 2 * PULSE_SECONDS},
+    }
 if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL
 else:

@@ -4,7 +4,9 @@ import os
 import sys
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import OperationalError
 
 from beholder import datadir
 
@@ -13,11 +15,22 @@ NO_PREPARATION = {"help", "version", "check", "makemigrations", "migrate", "show
 
 
 def main() -> None:
-    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    try:
+        run(sys.argv[1:])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"The database cannot be used: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def run(arguments: list[str]) -> None:
+    command = arguments[0] if arguments else "help"
     os.environ["DJANGO_SETTINGS_MODULE"] = "beholder.settings"
     if command == "demo":
         datadir.switch_to_demo()
     django.setup()
-    if not (command in NO_PREPARATION or command.startswith("-") or "--help" in sys.argv):
+    if not (command in NO_PREPARATION or command.startswith("-") or "--help" in arguments):
         datadir.migrate_if_needed()
-    execute_from_command_line(["beholder", *sys.argv[1:]])
+    execute_from_command_line(["beholder", *arguments])

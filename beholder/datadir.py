@@ -2,19 +2,28 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from platformdirs import user_data_path
 
+# Any number that nothing else in the database locks.
+MIGRATION_LOCK = 0xBE401DE4
+
 
 def locate() -> Path:
     chosen = os.environ.get("BEHOLDER_DATA_DIR")
     folder = Path(chosen).expanduser().resolve() if chosen else user_data_path("beholder")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"BEHOLDER_DATA_DIR cannot be used: {error}") from None
     return folder
 
 
@@ -35,7 +44,22 @@ def secret_key(folder: Path) -> str:
 
 
 def migrate_if_needed() -> None:
-    with FileLock(locate() / "migrate.lock"):
+    with _one_at_a_time():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with FileLock(locate() / "migrate.lock"):
+            yield
+        return
+    # Machines that share a database may share no disk.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])

@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
+import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 T = TypeVar("T")
@@ -60,6 +61,12 @@ def log_level(text: str) -> str:
     if text.upper() not in LOG_LEVELS:
         raise ValueError(f"write one of {', '.join(LOG_LEVELS)}")
     return text.upper()
+
+
+def postgres(text: str) -> dict[str, Any]:
+    if urlsplit(text).scheme not in ("postgres", "postgresql"):
+        raise ValueError("write postgres://USER:PASSWORD@HOST/DATABASE")
+    return dict(dj_database_url.parse(text, conn_max_age=600, conn_health_checks=True))
 
 
 def site_url(text: str) -> str:

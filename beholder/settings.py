@@ -4,8 +4,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
-
 from beholder import datadir
 from beholder import environment as env
 from beholder.api_settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
@@ -55,7 +53,7 @@ JOINS_PER_HOUR = env.read("BEHOLDER_JOINS_PER_HOUR", env.count, 600)
 ALLOW_PRIVATE_DOWNLOADS = env.read("BEHOLDER_ALLOW_PRIVATE_DOWNLOADS", env.flag, False)
 
 # Pretrained models of the deep scorer: a name on the model hub or a folder. Empty means off.
-IMAGE_MODEL = env.read("BEHOLDER_IMAGE_MODEL", env.model, "facebook/dinov2-small")
+IMAGE_MODEL = env.read("BEHOLDER_IMAGE_MODEL", env.model, "google/siglip2-base-patch16-224")
 TEXT_MODEL = env.read("BEHOLDER_TEXT_MODEL", env.model, "sentence-transformers/all-MiniLM-L6-v2")
 
 INSTALLED_APPS = [
@@ -75,10 +73,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "beholder.proxy.ProxyMiddleware",
+    "beholder.logs.RequestLogMiddleware",
+    "beholder.web.proxy.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "beholder.security.PolicyMiddleware",
-    "beholder.assets.StaticMiddleware",
+    "beholder.web.security.PolicyMiddleware",
+    "beholder.web.assets.StaticMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -106,10 +105,8 @@ TEMPLATES = [
 ]
 
 DATABASES: dict[str, Any]
-if database_url := env.read("BEHOLDER_DATABASE_URL", str, ""):
-    DATABASES = {
-        "default": dj_database_url.parse(database_url, conn_max_age=600, conn_health_checks=True)
-    }
+if env.read("BEHOLDER_DATABASE_URL", str, ""):
+    DATABASES = {"default": env.read("BEHOLDER_DATABASE_URL", env.postgres, {})}
 else:
     DATABASES = {
         "default": {
@@ -133,7 +130,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "jobs"
-CSRF_FAILURE_VIEW = "beholder.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "beholder.web.errors.csrf_failure"
 
 LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"
@@ -144,23 +141,40 @@ STATICFILES_DIRS = [ASSET_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "media"
 STORAGES: dict[str, Any] = {
-    "default": {
-        "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"allow_overwrite": True},
-    },
-    "staticfiles": {"BACKEND": "beholder.assets.FingerprintedStorage"},
+    "default": {"BACKEND": "beholder.storage.AtomicStorage"},
+    "staticfiles": {"BACKEND": "beholder.web.assets.FingerprintedStorage"},
 }
+if bucket := env.read("BEHOLDER_S3_BUCKET", str, ""):
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": bucket,
+            "endpoint_url": env.read("BEHOLDER_S3_ENDPOINT", str, "") or None,
+            "region_name": env.read("BEHOLDER_S3_REGION", str, "") or None,
+            "access_key": env.read("BEHOLDER_S3_ACCESS_KEY", str, "") or None,
+            "secret_key": env.read("BEHOLDER_S3_SECRET_KEY", str, "") or None,
+            # Larger files pass through a temporary file instead of memory.
+            "max_memory_size": 20 * 2**20,
+        },
+    }
 
 LOG_LEVEL = env.read("BEHOLDER_LOG_LEVEL", env.log_level, "WARNING")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "beholder.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": LOG_LEVEL},
     "loggers": {
         # Refused requests and short queues are normal under a crowd.
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
+        # Below this level they quote addresses and headers, or report every sweep.
+        **{name: {"level": "WARNING"} for name in ("waitress", "celery", "urllib3", "botocore")},
     },
 }

@@ -1,6 +1,10 @@
 from django.urls import include, path
 
+from beholder.web import health
+
 urlpatterns = [
+    path("healthz", health.alive, name="alive"),
+    path("readyz", health.ready, name="ready"),
     path("", include("annotation.urls")),
     path("", include("analysis.urls")),
     path("", include("scoring.urls")),

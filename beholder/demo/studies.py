@@ -30,7 +30,9 @@ def build_beauty(owner: User) -> Job:
         str(grade): tuple(map(_store, images))
         for grade, images in photos.make_examples(rng).items()
     }
-    credit = f"\nThe demo's photos are cropped and degraded from originals by: {photos.CREDITS}.\n"
+    credit = (
+        f"\n\nThe demo's photos are cropped and degraded from originals by: {photos.CREDITS}.\n"
+    )
     spec = spec.model_copy(
         update={"examples": {"beauty": examples}, "instructions": spec.instructions + credit}
     )

@@ -167,7 +167,7 @@ function setUpPreferences() {
 }
 
 units.forEach((unit, index) => {
-  const button = Object.assign(document.createElement("button"), { type: "button", textContent: index + 1 });
+  const button = Object.assign(document.createElement("button"), { type: "button" });
   button.addEventListener("click", () => show(index));
   strip.append(button);
   // Decoding now also means that the picture is there the moment its unit is shown.

@@ -4,7 +4,7 @@ import pytest
 from django.conf import settings
 from django.templatetags.static import static
 
-from beholder import assets
+from beholder.web import assets
 
 STYLES = (settings.ASSET_DIR / "static/css/base.css").read_bytes()
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from celery.exceptions import SecurityWarning
 
-from annotation import background
 from annotation.management.base import BeholderCommand
+from annotation.queues import QUEUES
 from beholder.celery import app
 from beholder.supervisor import exit_with_parent
 
@@ -15,7 +15,7 @@ class Command(BeholderCommand):
     help = "Run a Celery worker for one queue. `serve` starts these by itself."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--queue", choices=background.QUEUES, required=True)
+        parser.add_argument("--queue", choices=QUEUES, required=True)
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
         exit_with_parent()

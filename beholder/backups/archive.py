@@ -1,0 +1,192 @@
+"""A backup is a zip: manifest.json, tables/*.jsonl and files/*.
+
+It names the migrations that its tables follow, so a later version restores into that schema and
+then migrates.
+"""
+
+import shutil
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+
+from django.apps import apps
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.db import DatabaseError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+from pydantic import BaseModel, ValidationError
+
+from annotation.background import Progress, no_progress
+from annotation.errors import Refusal
+from annotation.models import Job, Pulse, Run, User
+from beholder.backups import tables
+from beholder.storage import UNFINISHED
+
+FORMAT = 1
+MANIFEST, FILES = "manifest.json", "files/"
+# Written once and kept, so they can wait. Other files may be replaced within seconds.
+PICTURE_FOLDERS = ("originals", "renditions", "thumbnails")
+
+
+class Manifest(BaseModel):
+    format: int
+    made_at: datetime
+    migrations: list[tuple[str, str]]
+    rows: dict[str, int]
+    files: int = 0
+
+    @property
+    def summary(self) -> str:
+        jobs, judgments = self.rows["annotation.job"], self.rows["annotation.judgment"]
+        return f"{jobs:,} job(s), {judgments:,} judgment(s) and {self.files:,} file(s)"
+
+
+def back_up(path: Path, progress: Progress = no_progress) -> Manifest:
+    if not path.parent.is_dir() or path.is_dir():
+        raise Refusal(f"{path} must be a file's name in a folder that exists.")
+    # The draft is private, as the backup should be, and a failure leaves an older backup whole.
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder) / path.name
+        draft.touch(mode=0o600)
+        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            manifest = _write(archive, _counter(progress, 0))
+        draft.replace(path)
+    return manifest
+
+
+def restore(path: Path, progress: Progress = no_progress) -> Manifest:
+    if Job._base_manager.exists() or User.objects.exists():
+        raise Refusal(
+            "This installation already has jobs or accounts, and restoring never overwrites. "
+            "Point BEHOLDER_DATA_DIR or BEHOLDER_DATABASE_URL at an empty one."
+        )
+    try:
+        with ZipFile(path) as archive:
+            manifest = _read_manifest(archive)
+            advance = _counter(progress, manifest.files + sum(manifest.rows.values()))
+            _restore_files(archive, advance)
+            _restore_tables(archive, manifest, advance)
+    except (BadZipFile, zlib.error, KeyError, ValidationError) as error:
+        raise Refusal(f"{path} is damaged, or is not a Beholder backup.") from error
+    except DatabaseError as error:
+        raise Refusal(f"The database refused the backup, and is still empty: {error}") from error
+    # Whatever was under way is owed again, and derived files are made afresh.
+    Run.objects.filter(state=Run.State.RUNNING).update(state=Run.State.WAITING)
+    Run.objects.filter(standing=True).update(state=Run.State.WAITING)
+    Run.objects.filter(state=Run.State.WAITING).update(nudged_at=None)
+    Pulse.objects.all().delete()
+    return manifest
+
+
+def _write(archive: ZipFile, advance: Callable[[int], None]) -> Manifest:
+    with tables.snapshot():
+        # The first query fixes the moment. Files are stored before the rows that name them.
+        leaves = MigrationExecutor(connection).loader.graph.leaf_nodes()
+        manifest = Manifest(
+            format=FORMAT,
+            made_at=timezone.now(),
+            migrations=[(app, name) for app, name in leaves if app in tables.OWN_APPS],
+            rows={},
+        )
+        folders = _listing("")[0]
+        for folder in folders:
+            if folder not in PICTURE_FOLDERS:
+                manifest.files += _copy_folder(archive, folder, advance)
+        for table in tables.own_tables(apps):
+            manifest.rows[table._meta.label_lower] = _write_table(archive, table, advance)
+    for folder in PICTURE_FOLDERS:
+        manifest.files += _copy_folder(archive, folder, advance)
+    archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+    return manifest
+
+
+def _write_table(archive: ZipFile, table: tables.Table, advance: Callable[[int], None]) -> int:
+    lines = 0
+    with archive.open(_table_file(table), "w", force_zip64=True) as file:
+        for line in tables.dump(table):
+            file.write(f"{line}\n".encode())
+            lines += 1
+            advance(1)
+    return lines - 1
+
+
+def _copy_folder(archive: ZipFile, folder: str, advance: Callable[[int], None]) -> int:
+    copied = 0
+    for name in _walk(folder):
+        try:
+            source = default_storage.open(name)
+        except FileNotFoundError:
+            continue  # Replaced or deleted since it was listed.
+        # A bare ZipInfo stores without compressing, which these files already are.
+        with source, archive.open(ZipInfo(FILES + name), "w", force_zip64=True) as copy:
+            shutil.copyfileobj(source, copy)
+        copied += 1
+        advance(1)
+    return copied
+
+
+def _walk(folder: str) -> Iterator[str]:
+    folders, files = _listing(folder)
+    yield from (f"{folder}/{name}" for name in files if not name.endswith(UNFINISHED))
+    for name in folders:
+        yield from _walk(f"{folder}/{name}")
+
+
+def _listing(folder: str) -> tuple[list[str], list[str]]:
+    try:
+        return default_storage.listdir(folder)
+    except FileNotFoundError:
+        return [], []
+
+
+def _read_manifest(archive: ZipFile) -> Manifest:
+    manifest = Manifest.model_validate_json(archive.read(MANIFEST))
+    known = MigrationExecutor(connection).loader.graph.nodes
+    if manifest.format > FORMAT or any(name not in known for name in manifest.migrations):
+        raise Refusal("This backup was made by a later version of Beholder. Upgrade first.")
+    return manifest
+
+
+def _restore_files(archive: ZipFile, advance: Callable[[int], None]) -> None:
+    for member in archive.infolist():
+        if member.filename.startswith(FILES) and not member.is_dir():
+            with archive.open(member) as content:
+                default_storage.save(member.filename.removeprefix(FILES), File(content))
+            advance(1)
+
+
+def _restore_tables(archive: ZipFile, manifest: Manifest, advance: Callable[[int], None]) -> None:
+    MigrationExecutor(connection).migrate(manifest.migrations)
+    try:
+        then = MigrationExecutor(connection).loader.project_state(manifest.migrations)
+        own = tables.own_tables(then.apps)
+        # References are checked at the commit, so the order of tables does not matter.
+        with transaction.atomic():
+            tables.clear(own)
+            for table in own:
+                with archive.open(_table_file(table)) as lines:
+                    for count in tables.load(table, lines):
+                        advance(count)
+            tables.continue_ids(own)
+    finally:
+        call_command("migrate", verbosity=0)
+
+
+def _table_file(table: tables.Table) -> str:
+    return f"tables/{table._meta.label_lower}.jsonl"
+
+
+def _counter(progress: Progress, total: int) -> Callable[[int], None]:
+    done = 0
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        progress(done, total)
+
+    return advance

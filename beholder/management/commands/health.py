@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation import background
+from annotation.errors import Refusal
+from annotation.management.base import BeholderCommand
+
+
+class Command(BeholderCommand):
+    help = "Fail unless scheduler, broker and workers have lately worked together."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--queue", choices=[*background.QUEUES, "any"], help="default: every queue must answer"
+        )
+
+    def handle(self, *args: Any, queue: str | None, **options: Any) -> None:
+        silent = background.silent_queues()
+        if queue == "any":
+            silent = silent if len(silent) == len(background.QUEUES) else []
+        elif queue:
+            silent = [name for name in silent if name == queue]
+        if silent:
+            raise Refusal(f"No worker has lately answered on: {', '.join(silent)}.")
+        self.say("Background work is running.")

@@ -1,0 +1,18 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation.management.base import BeholderCommand
+from beholder.backups.archive import restore
+
+
+class Command(BeholderCommand):
+    help = "Fill an empty installation from a backup, made on either kind of database."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        with self.progress("Restoring") as progress:
+            manifest = restore(file, progress)
+        self.say(f"Restored {manifest.summary}, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC.")
