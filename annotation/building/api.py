@@ -18,7 +18,7 @@ from annotation.api.addresses import url_for
 from annotation.api.base import JobAdminView, JobReaderView, StaffView
 from annotation.building import changes, deleting, editing, readiness, starts
 from annotation.building.forecast import forecast
-from annotation.intake.images import store_picture
+from annotation.intake.images import read_limited, store_picture
 from annotation.models import Job
 from annotation.questionnaire.files import PRESETS, load_preset, validate_spec
 from annotation.recruiting import links
@@ -183,7 +183,7 @@ class Examples(JobAdminView):
     def post(self, request: Request, slug: str) -> Response:
         """To remove or reorder examples, change `examples` in the spec."""
         given = self.validated(ExampleSerializer)
-        digests = [store_picture(given["image"].read()).digest]
+        digests = [store_picture(read_limited(given["image"])).digest]
         jobs.edit_spec(
             self.job,
             lambda spec: editing.add_examples(spec, given["question"], given["option"], digests),

@@ -3,13 +3,14 @@
 import io
 import posixpath
 import zlib
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from django.core.files.storage import default_storage
 
 from annotation import pictures
 from annotation.errors import Refusal
-from annotation.intake.images import store_picture
+from annotation.intake.images import read_limited, store_picture
 from annotation.models import Job, Picture
 from annotation.questionnaire.files import MAX_SPEC_BYTES, dump_spec, load_spec
 from annotation.questionnaire.spec import Spec
@@ -32,12 +33,12 @@ def pack(job: Job) -> tuple[str, bytes]:
     return f"{job.slug}.zip", packed.getvalue()
 
 
-def unpack(content: bytes, name: str) -> Spec:
+def unpack(file: IO[bytes], name: str) -> Spec:
     """An uploaded spec. Its examples come from its zip, never from the server's folders."""
     if not name.lower().endswith(".zip"):
-        return load_spec(content, name)
+        return load_spec(file.read(MAX_SPEC_BYTES + 1), name)
     try:
-        with ZipFile(io.BytesIO(content)) as archive:
+        with ZipFile(file) as archive:
             return _read(archive, name)
     except (BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError) as error:
         raise Refusal(f"{name} cannot be read as a zip: {error}.") from error
@@ -59,7 +60,7 @@ def _read(archive: ZipFile, name: str) -> Spec:
             raise Refusal(f"examples: {example} is not in {name}.")
         try:
             with archive.open(member) as file:
-                digests[example] = store_picture(file.read(MAX_BYTES)).digest
+                digests[example] = store_picture(read_limited(file)).digest
         except Refusal as refusal:
             raise Refusal(f"examples: {example}: {refusal}") from refusal
     return _rename(spec, digests)

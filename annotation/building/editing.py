@@ -25,8 +25,14 @@ def change_step(spec: Data, name: str, **fields: str) -> None:
     _step(spec, name).update(fields)
 
 
-def add_step(spec: Data, question: Data, **fields: str) -> None:
+def add_step(spec: Data, first: Data | str, **fields: str) -> None:
+    """`first` is its first question, or the name of an earlier one to ask again."""
     name = free_name(fields["shows"], [step["name"] for step in spec["steps"]], "step")
+    if isinstance(first, str):
+        _, first = _find(spec, first)
+        first["series"] = first["series"] or first["name"]
+    taken = [question["name"] for question in _questions(spec)]
+    question = first | {"name": free_name(f"{name} {first['series'] or first['name']}", taken, "")}
     spec["steps"].append({"name": name, **fields, "questions": [question]})
 
 

@@ -23,6 +23,10 @@ class Finding:
     # The URL name of the page on which it is mended, if there is one.
     page: str = ""
 
+    @property
+    def page_name(self) -> str:
+        return self.page.removeprefix("setup-").capitalize()
+
 
 def problems(job: Job) -> list[Finding]:
     return [*_problems_with_units(job), *problems_with_rules(job)]

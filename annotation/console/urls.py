@@ -1,16 +1,69 @@
 from django.urls import include, path
 
-from annotation.console import media, overview, runs
+from annotation.console import (
+    contributors,
+    launch,
+    media,
+    new_job,
+    overview,
+    questions,
+    recruiting,
+    rules,
+    runs,
+    setup,
+)
+
+in_setup = [
+    path("", setup.texts, name="setup"),
+    path("markdown/", setup.render_markdown, name="setup-markdown"),
+    path("questions/", questions.questionnaire, name="setup-questions"),
+    path("questions/new-step/", questions.new_step, name="setup-new-step"),
+    path("questions/edit/<slug:question_name>/", questions.question, name="setup-question"),
+    path("questions/steps/<slug:step_name>/", questions.step, name="setup-step"),
+    path("questions/steps/<slug:step_name>/add/", questions.question, name="setup-new-question"),
+    path("examples/", setup.examples, name="setup-examples"),
+    path("rules/", rules.rules, name="setup-rules"),
+    path("spec/", setup.spec_file, name="setup-spec"),
+    path("spec/download/", setup.download_spec, name="spec-download"),
+    path("launch/", launch.launch, name="launch"),
+    path("launch/without-gold/", launch.run_without_gold, name="run-without-gold"),
+    path("delete/", setup.delete, name="delete-job"),
+]
+
+in_recruiting = [
+    path("", recruiting.recruiting, name="recruiting"),
+    path("new/", recruiting.new_link, name="new-link"),
+    path("<int:link_id>/", recruiting.edit_link, name="link"),
+    path("<int:link_id>/switch/", recruiting.switch_link, name="switch-link"),
+    path("<int:link_id>/bonuses/", recruiting.download_bonuses, name="bonuses"),
+    path("<int:link_id>/invitations/", recruiting.invitations, name="invitations"),
+    path(
+        "<int:link_id>/invitations/download/",
+        recruiting.download_invitations,
+        name="invitations-download",
+    ),
+]
+
+of_a_job = [
+    path("", overview.overview, name="job"),
+    path("live/", overview.live, name="job-live"),
+    path("pause/", overview.pause, name="pause"),
+    path("target/", overview.change_target, name="job-target"),
+    path("log/", overview.audit_log, name="job-log"),
+    path("setup/", include(in_setup)),
+    path("recruiting/", include(in_recruiting)),
+    path("contributors/", contributors.table, name="contributors"),
+    path("contributors/find/", contributors.find, name="find-contributor"),
+    path("contributors/<int:contributor_id>/", contributors.detail, name="contributor"),
+    path("contributors/<int:contributor_id>/erase/", contributors.erase, name="erase-contributor"),
+    path("runs/<int:run_id>/", runs.run_status, name="run-status"),
+    path("units/<int:unit_id>/image/", media.unit_image, name="unit-image"),
+    path("units/<int:unit_id>/thumbnail/", media.unit_thumbnail, name="unit-thumbnail"),
+]
 
 urlpatterns = [
-    path("api/v1/", include("annotation.console.api_urls")),
     path("", overview.job_list, name="jobs"),
-    path("jobs/<slug:slug>/", overview.overview, name="job"),
-    path("jobs/<slug:slug>/runs/<int:run_id>/", runs.run_status, name="run-status"),
-    path("jobs/<slug:slug>/units/<int:unit_id>/image/", media.unit_image, name="unit-image"),
-    path(
-        "jobs/<slug:slug>/units/<int:unit_id>/thumbnail/",
-        media.unit_thumbnail,
-        name="unit-thumbnail",
-    ),
+    path("new-job/", new_job.new_job, name="new-job"),
+    path("jobs/<slug:slug>/", include(of_a_job)),
+    path("api/v1/", include("annotation.console.api_urls")),
 ]

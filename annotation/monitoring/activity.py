@@ -37,6 +37,10 @@ class Timeline:
     end: datetime
     counts: list[int]
 
+    @property
+    def most(self) -> int:
+        return max(self.counts)
+
 
 @dataclass(frozen=True)
 class Activity:
@@ -62,6 +66,18 @@ class Funnel:
     trusted: int
     failed_quiz: int
     stopped: int
+    has_quiz: bool
+
+    @property
+    def stages(self) -> list[tuple[str, int]]:
+        quiz = [("Took the quiz", self.took_quiz), ("Passed it", self.passed_quiz)]
+        return [
+            ("Joined", self.joined),
+            ("Read the instructions", self.read_instructions),
+            *(quiz if self.has_quiz else []),
+            ("Sent work", self.worked),
+            ("Are trusted", self.trusted),
+        ]
 
 
 def activity(job: Job) -> Activity:
@@ -88,7 +104,8 @@ def funnel(job: Job) -> Funnel:
         "stopped": Q(stage=stage.STOPPED),
     }
     people = job.contributors.exclude(verdict=Contributor.Verdict.IMPORTED)
-    return Funnel(**people.aggregate(**{k: Count("pk", filter=q) for k, q in conditions.items()}))
+    counts = people.aggregate(**{name: Count("pk", filter=q) for name, q in conditions.items()})
+    return Funnel(**counts, has_quiz=bool(job.rules.quiz_size))
 
 
 def _latest_pages(job: Job) -> list[SentPage]:

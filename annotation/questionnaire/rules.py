@@ -20,46 +20,18 @@ class Rules(SpecModel):
     units_per_page: int = Field(
         5, ge=1, le=50, title="Units per page", description="Units on a page, gold included."
     )
-    gold_per_page: int = Field(
-        1, ge=0, title="Gold per page", description="Hidden gold units on a page; 0 for none."
-    )
-    quiz_size: int = Field(
-        8, ge=0, le=50, title="Quiz size", description="Gold units in the quiz; 0 for no quiz."
-    )
-    quiz_pass: int = Field(
-        6, ge=0, title="Pass mark", description="Right answers needed to pass the quiz."
-    )
-    quiz_tries: int = Field(
-        1, ge=1, le=10, title="Quiz tries", description="Tries at the quiz, each with fresh gold."
-    )
-    min_trust: float = Field(
-        0.7,
-        ge=0,
-        le=1,
-        title="Minimum trust",
-        description="Accuracy on gold below which work is not counted.",
-    )
-    work_gold_before_stopping: int = Field(
-        8,
-        ge=1,
-        title="Gold before stopping",
-        description="Gold units after the quiz before low trust stops someone.",
-    )
-    repeat_gold: bool = Field(
-        False, title="Repeat gold", description="Deal gold again to someone who has seen it all."
-    )
     max_judgments_per_contributor: int | None = Field(
         None,
         ge=1,
         title="Most judgments per person",
-        description="Most judgments by one person, quiz and gold included.",
+        description="Quiz and gold included. Empty for no limit.",
     )
     deal_within: str | None = Field(
         None,
         pattern=r"^[^\x00]*$",
         max_length=200,
         title="Deal within",
-        description="A column that is the same across a page.",
+        description="A column of the units, such as category, that is the same across a page.",
     )
     min_seconds_per_page: int = Field(
         10,
@@ -75,28 +47,47 @@ class Rules(SpecModel):
         title="Lease in minutes",
         description="How long a page's units are kept for its contributor.",
     )
-    image_reports_per_contributor: int = Field(
-        3,
-        ge=0,
-        title="Image reports per person",
-        description="Images that one person may report as not loading.",
+
+    gold_per_page: int = Field(
+        1, ge=0, title="Gold per page", description="Hidden gold units on a page; 0 for none."
     )
-    reports_to_set_aside: int = Field(
-        3,
+    min_trust: float = Field(
+        0.7,
+        ge=0,
+        le=1,
+        title="Minimum trust",
+        description="Accuracy on gold, from 0 to 1, below which work is not counted.",
+    )
+    work_gold_before_stopping: int = Field(
+        8,
         ge=1,
-        title="Reports to set aside",
-        description="Reports of a broken image after which its unit is set aside.",
+        title="Gold before stopping",
+        description="Gold units after the quiz before low trust stops someone.",
+    )
+    quiz_size: int = Field(
+        8, ge=0, le=50, title="Quiz size", description="Gold units in the quiz; 0 for no quiz."
+    )
+    quiz_pass: int = Field(
+        6, ge=0, title="Pass mark", description="Right answers needed to pass the quiz."
+    )
+    quiz_tries: int = Field(
+        1, ge=1, le=10, title="Quiz tries", description="Tries at the quiz, each with fresh gold."
+    )
+    repeat_gold: bool = Field(
+        False, title="Repeat gold", description="Deal gold again to someone who has seen it all."
     )
 
-    countries: tuple[str, ...] = Field(
-        (),
-        title="Countries",
-        description="Only people in these countries may join; none for everywhere.",
-    )
+    adaptive: Adaptive = Adaptive()
+
     country_source: Literal["none", "declared", "header", "geoip"] = Field(
         "none",
         title="Country source",
         description="How someone's country is known. Their address is never stored.",
+    )
+    countries: tuple[str, ...] = Field(
+        (),
+        title="Countries",
+        description="Codes or names, such as GB, Ireland. Empty lets people join from anywhere.",
     )
     min_record_trust: float | None = Field(
         None,
@@ -125,7 +116,18 @@ class Rules(SpecModel):
         description="People whose trust is known before a channel can be barred.",
     )
 
-    adaptive: Adaptive = Adaptive()
+    image_reports_per_contributor: int = Field(
+        3,
+        ge=0,
+        title="Image reports per person",
+        description="Images that one person may report as not loading.",
+    )
+    reports_to_set_aside: int = Field(
+        3,
+        ge=1,
+        title="Reports to set aside",
+        description="Reports of a broken image after which its unit is set aside.",
+    )
 
     @field_validator("countries")
     @classmethod
@@ -144,7 +146,7 @@ class Rules(SpecModel):
         if self.adaptive.is_on and self.adaptive.max_judgments <= self.judgments_per_unit:
             raise ValueError("max_judgments must be more than judgments_per_unit")
         if self.countries and self.country_source == "none":
-            raise ValueError("countries needs a country_source")
+            raise ValueError("a list of countries needs a country_source")
         return self
 
     @property

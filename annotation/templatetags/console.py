@@ -1,24 +1,92 @@
+from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.template.defaultfilters import pluralize
 from django.urls import NoReverseMatch, reverse
 
-from annotation import background
+from annotation import background, rosters
 from annotation.accounts import access
+from annotation.models import Contributor
+from annotation.work.exits import Exit
 
 register = template.Library()
 register.filter("manages", access.may_manage)
 register.filter("creates_jobs", access.may_create_jobs)
 register.simple_tag(background.is_healthy, name="background_is_healthy")
 
+# These tabs' addresses are the start of their neighbours'.
+EXACT_TABS = {("job", "Overview"), ("setup", "Texts")}
+WHEREABOUTS = {
+    **dict(Exit.choices),
+    "imported": "Imported",
+    "instructions": "At the instructions",
+    "quiz": "At the quiz",
+    "work": "At work",
+}
+
 
 @register.inclusion_tag("console/tab.html", takes_context=True)
 def job_tab(context: template.Context, url_name: str, label: str) -> dict[str, Any]:
-    """A tab is current on its own page and, but for the overview, on the pages below it."""
+    """A tab is current on its own page and on the pages below it."""
     try:
         url = reverse(url_name, args=[context["job"].slug])
     except NoReverseMatch:
         return {}
     path = context["request"].path
-    current = path == url if url_name == "job" else path.startswith(url)
+    current = path == url if (url_name, label) in EXACT_TABS else path.startswith(url)
     return {"url": url, "label": label, "current": current}
+
+
+@register.inclusion_tag("console/sort.html", takes_context=True)
+def sort_by(context: template.Context, column: str, label: str, first: str = "") -> dict[str, Any]:
+    """A heading that orders a table by `order` in the query; with `first="-"`, largest first."""
+    direction = {column: "ascending", f"-{column}": "descending"}.get(context["order"], "")
+    following = {"ascending": f"-{column}", "descending": column}.get(direction, first + column)
+    return {
+        "request": context["request"],
+        "label": label,
+        "direction": direction,
+        "order": following,
+    }
+
+
+@register.inclusion_tag("console/bars.html")
+def bars(counts: Sequence[int], label: str, style: str = "spark") -> dict[str, Any]:
+    """A bar chart that stretches to its box. Each bar has 10 units of width and 100 of height."""
+    most = max(counts, default=0) or 1
+    heights = [max(round(100 * count / most), 3 if count else 0) for count in counts]
+    drawn = [(10 * n + 1, 100 - h, h, counts[n]) for n, h in enumerate(heights)]
+    return {"bars": drawn, "width": 10 * len(counts), "label": label, "style": style}
+
+
+@register.filter
+def whereabouts(contributor: Contributor) -> str:
+    return str(WHEREABOUTS[rosters.outcome(contributor)])
+
+
+@register.filter
+def chance(probability: float | None) -> str:
+    """A percentage that is never rounded into a certainty."""
+    if probability is None:
+        return "–"
+    if 1e-12 < probability < 0.001:
+        return "under 0.1%"
+    if 0.999 < probability < 1 - 1e-12:
+        return "over 99.9%"
+    return f"{probability:.1%}".replace(".0%", "%")
+
+
+@register.filter
+def signed(number: float | None) -> str:
+    return "–" if number is None else f"{number:+z.2f}".replace("-", "−")
+
+
+@register.filter
+def roughly(span: timedelta) -> str:
+    minutes = max(1, round(span.total_seconds() / 60))
+    larger = (("day", 24 * 60), ("hour", 60))
+    unit, size = next(((u, size) for u, size in larger if minutes >= 2 * size), ("minute", 1))
+    count = round(minutes / size)
+    return f"{count:,} {unit}{pluralize(count)}"

@@ -5,6 +5,7 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", async () => {
     await navigator.clipboard.writeText(button.dataset.copy);
     button.textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy"), 2000);
   });
 }
 
@@ -21,3 +22,34 @@ async function follow(box) {
   setTimeout(follow, 1000, box);
 }
 document.querySelectorAll("[data-run]").forEach(follow);
+
+async function refresh(box) {
+  if (!document.hidden) {
+    const response = await fetch(box.dataset.live, { redirect: "error" }).catch(() => null);
+    box.classList.toggle("stale", !response?.ok);
+    if (response?.ok) {
+      const state = box.firstElementChild.dataset.state;
+      box.innerHTML = await response.text();
+      if (box.firstElementChild.dataset.state !== state) return location.reload();
+    }
+  }
+  setTimeout(refresh, 3000, box);
+}
+for (const box of document.querySelectorAll("[data-live]")) setTimeout(refresh, 3000, box);
+
+// A button with data-confirm asks first.
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+for (const form of document.querySelectorAll("[data-send-files]")) {
+  form.addEventListener("change", () => form.requestSubmit());
+}
+
+// A form with data-guard is not left with unsaved changes by accident.
+for (const form of document.querySelectorAll("[data-guard]")) {
+  const warn = (event) => event.preventDefault();
+  form.addEventListener("input", () => addEventListener("beforeunload", warn));
+  form.addEventListener("submit", () => removeEventListener("beforeunload", warn));
+}

@@ -1,0 +1,36 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation import jobs
+from annotation.accounts.access import manages_job, staff_user
+from annotation.building import readiness
+from annotation.building.forecast import forecast
+from annotation.console.outcomes import announced
+from annotation.models import Job
+from annotation.progress import recent_progress
+
+
+@manages_job
+def launch(request: HttpRequest, job: Job) -> HttpResponse:
+    if request.method == "POST":
+        with announced(request, "The job is open. People can join through its links."):
+            jobs.launch(job, staff_user(request))
+        is_open = job.state in (Job.State.RUNNING, Job.State.FINISHED)
+        return redirect("job" if is_open else "launch", job.slug)
+    expected = forecast(job, recent_progress(job))
+    context = {
+        "job": job,
+        "forecast": expected,
+        "problems": readiness.problems(job),
+        "warnings": readiness.warnings(job, expected),
+    }
+    return render(request, "console/setup/launch.html", context)
+
+
+@manages_job
+@require_POST
+def run_without_gold(request: HttpRequest, job: Job) -> HttpResponse:
+    with announced(request, "The job now has no quiz and no hidden gold."):
+        jobs.set_rules(job, {"quiz_size": 0, "gold_per_page": 0}, staff_user(request))
+    return redirect("launch", job.slug)

@@ -1,0 +1,115 @@
+"""Editing a job's steps and questions."""
+
+import re
+from functools import partial
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotation import jobs
+from annotation.accounts.access import manages_job, staff_user
+from annotation.building import changes, editing, starts
+from annotation.console.outcomes import announced
+from annotation.console.question_forms import SHOWS, NewStepForm, QuestionForm, StepForm
+from annotation.errors import Refusal
+from annotation.models import Job
+from annotation.questionnaire.spec import Step
+
+# By the name of the button that was pressed, whose value names the step or question.
+REARRANGEMENTS = {
+    "step-up": partial(editing.move_step, by=-1),
+    "step-down": partial(editing.move_step, by=1),
+    "step-remove": editing.remove_step,
+    "question-up": partial(editing.move_question, by=-1),
+    "question-down": partial(editing.move_question, by=1),
+    "question-remove": editing.remove_question,
+}
+# Where in the spec a problem lies, which someone looking at that one question need not be told.
+PLACE = re.compile(r"^steps\.\d+\.questions\.\d+\.\w+(\.|: )", re.MULTILINE)
+
+
+@manages_job
+def questionnaire(request: HttpRequest, job: Job) -> HttpResponse:
+    for button, edit in REARRANGEMENTS.items():
+        if name := request.POST.get(button):
+            with announced(request):
+                jobs.edit_spec(job, partial(edit, name=name), staff_user(request))
+            return redirect("setup-questions", job.slug)
+    steps = [(step, SHOWS[step.shows]) for step in job.spec.steps]
+    context = {"job": job, "steps": steps, "frozen": changes.has_answers(job)}
+    return render(request, "console/setup/questions.html", context)
+
+
+@manages_job
+def new_step(request: HttpRequest, job: Job) -> HttpResponse:
+    form = NewStepForm(job.spec, request.POST or None)
+    if form.is_valid():
+        fields = dict(form.cleaned_data)
+        repeats = fields.pop("repeats")
+        first = repeats or starts.blank_spec().steps[0].questions[0].model_dump(mode="json")
+        try:
+            jobs.edit_spec(job, lambda s: editing.add_step(s, first, **fields), staff_user(request))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "The step is added. Now word its first question.")
+            return redirect("setup-question", job.slug, job.spec.steps[-1].questions[0].name)
+    return render(request, "console/setup/step.html", {"job": job, "form": form})
+
+
+@manages_job
+def step(request: HttpRequest, job: Job, step_name: str) -> HttpResponse:
+    edited = _step(job, step_name)
+    form = StepForm(request.POST or None, initial=edited.model_dump(include={"shows", "heading"}))
+    form.fields["shows"].disabled = changes.has_answers(job)
+    if form.is_valid():
+        change = partial(editing.change_step, name=step_name, **form.cleaned_data)
+        try:
+            jobs.edit_spec(job, change, staff_user(request))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return redirect("setup-questions", job.slug)
+    return render(request, "console/setup/step.html", {"job": job, "form": form, "step": edited})
+
+
+@manages_job
+def question(
+    request: HttpRequest, job: Job, question_name: str = "", step_name: str = ""
+) -> HttpResponse:
+    """Edits the question with that name, or adds one to the step."""
+    edited = job.spec.questions.get(question_name)
+    if edited is None:
+        _step(job, step_name)
+    form, frozen = QuestionForm(job.spec, edited, request.POST or None), changes.has_answers(job)
+    form.fields["kind"].disabled = form.fields["name"].disabled = frozen and edited is not None
+    if form.is_valid():
+        try:
+            data, codes = form.question()
+            if edited:
+                change = partial(editing.change_question, name=edited.name, new=data, codes=codes)
+            else:
+                change = partial(editing.add_question, step=step_name, question=data)
+            jobs.edit_spec(job, change, staff_user(request))
+        except Refusal as refusal:
+            form.add_error(None, PLACE.sub("", str(refusal)))
+        else:
+            messages.success(request, "The question is saved.")
+            return redirect("setup-questions", job.slug)
+    series = edited.series if edited else ""
+    context = {
+        "job": job,
+        "form": form,
+        "question": edited,
+        "frozen": frozen,
+        "series": [name for name, q in form.others.items() if series and q.series == series],
+    }
+    return render(request, "console/setup/question.html", context)
+
+
+def _step(job: Job, name: str) -> Step:
+    for found in job.spec.steps:
+        if found.name == name:
+            return found
+    raise Http404

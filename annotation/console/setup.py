@@ -1,0 +1,154 @@
+"""A job's texts, example images and spec file, and deleting it."""
+
+import hashlib
+import io
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation import jobs
+from annotation.accounts.access import manages_job, staff_user
+from annotation.building import bundles, deleting, editing
+from annotation.console.outcomes import announced
+from annotation.errors import Refusal
+from annotation.intake.images import read_limited, store_picture
+from annotation.locking import locked
+from annotation.models import Job
+from annotation.questionnaire.files import dump_spec, load_spec
+from annotation.questionnaire.questions import ChoiceQuestion
+from annotation.questionnaire.spec import MAX_EXAMPLES
+from annotation.templatetags.prose import markdown
+
+MAX_TEXT = 100_000
+
+
+class MarkdownField(forms.CharField):
+    def __init__(self, help_text: str) -> None:
+        super().__init__(
+            required=False,
+            max_length=MAX_TEXT,
+            help_text=help_text,
+            widget=forms.Textarea({"rows": 12}),
+        )
+
+    def to_python(self, value: object) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class TextsForm(forms.Form):
+    title = forms.CharField(max_length=200, help_text="Contributors see it above every page.")
+    consent = MarkdownField("The first thing people read. They agree to it before they join.")
+    instructions = MarkdownField("Shown next, above the options' descriptions and examples.")
+
+
+class SpecForm(forms.Form):
+    text = forms.CharField(
+        label="Spec", strip=False, widget=forms.Textarea({"rows": 28, "spellcheck": "false"})
+    )
+    # Of the spec that the text began as.
+    fingerprint = forms.CharField(widget=forms.HiddenInput)
+    confirm = forms.BooleanField(required=False)
+
+
+@manages_job
+def texts(request: HttpRequest, job: Job) -> HttpResponse:
+    initial = job.spec.model_dump(include=set(TextsForm.base_fields))
+    form = TextsForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        with announced(request, "The texts are saved."):
+            jobs.edit_spec(job, lambda spec: spec.update(form.cleaned_data), staff_user(request))
+        return redirect("setup", job.slug)
+    context = {"job": job, "form": form, "long_texts": [form["consent"], form["instructions"]]}
+    return render(request, "console/setup/texts.html", context)
+
+
+@manages_job
+@require_POST
+def render_markdown(request: HttpRequest, job: Job) -> HttpResponse:
+    return HttpResponse(markdown(request.POST.get("text", "")[:MAX_TEXT]))
+
+
+@manages_job
+def examples(request: HttpRequest, job: Job) -> HttpResponse:
+    if request.method == "POST":
+        with announced(request):
+            _change_examples(request, job)
+        return redirect("setup-examples", job.slug)
+    questions = [
+        (question, [(o, job.spec.examples.get(name, {}).get(o.code, ())) for o in question.options])
+        for name, question in job.spec.questions.items()
+        if isinstance(question, ChoiceQuestion)
+    ]
+    context = {"job": job, "questions": questions, "most": MAX_EXAMPLES}
+    return render(request, "console/setup/examples.html", context)
+
+
+@manages_job
+def spec_file(request: HttpRequest, job: Job) -> HttpResponse:
+    initial = {"text": dump_spec(job.spec), "fingerprint": _fingerprint(job)}
+    form = SpecForm(request.POST or None, initial=initial)
+    context = {"job": job, "form": form, "needs_confirming": False}
+    if form.is_valid():
+        try:
+            _replace_spec(request, job, **form.cleaned_data)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+            context["needs_confirming"] = isinstance(refusal, jobs.WouldTaint)
+        else:
+            messages.success(request, "The spec is saved.")
+            return redirect("setup-spec", job.slug)
+    return render(request, "console/setup/spec.html", context)
+
+
+@manages_job
+def download_spec(request: HttpRequest, job: Job) -> FileResponse:
+    name, content = bundles.pack(job)
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
+
+
+@manages_job
+def delete(request: HttpRequest, job: Job) -> HttpResponse:
+    slug, typed = job.slug, request.POST.get("slug")
+    if typed is not None and typed.strip() == slug:
+        deleting.delete_job(job, staff_user(request))
+        messages.success(request, f"{slug} is deleted.")
+        return redirect("jobs")
+    context = {"job": job, "mistyped": typed is not None, "judgments": job.judgments.count()}
+    return render(request, "console/setup/delete.html", context)
+
+
+def _change_examples(request: HttpRequest, job: Job) -> None:
+    where = request.POST.get("question", ""), request.POST.get("option", "")
+    user = staff_user(request)
+    if digest := request.POST.get("remove"):
+        jobs.edit_spec(job, lambda spec: editing.remove_example(spec, *where, digest), user)
+        return
+    files, digests = request.FILES.getlist("images"), []
+    if not 0 < len(files) <= MAX_EXAMPLES:
+        raise Refusal(f"Choose between 1 and {MAX_EXAMPLES} images.")
+    for file in files:
+        try:
+            digests.append(store_picture(read_limited(file)).digest)
+        except Refusal as refusal:
+            raise Refusal(f"{file.name}: {refusal}") from refusal
+    jobs.edit_spec(job, lambda spec: editing.add_examples(spec, *where, digests), user)
+
+
+def _replace_spec(
+    request: HttpRequest, job: Job, text: str, fingerprint: str, confirm: bool
+) -> None:
+    spec = load_spec(text.encode(), "The spec")
+    with locked(job):
+        if fingerprint != _fingerprint(job):
+            raise Refusal(
+                "Someone has changed the job since you opened this page. Copy your edits, open "
+                "the page again and make them there."
+            )
+        jobs.update_spec(job, spec, staff_user(request), confirm)
+
+
+def _fingerprint(job: Job) -> str:
+    return hashlib.sha256(job.spec_json.encode()).hexdigest()

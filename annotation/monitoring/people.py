@@ -1,0 +1,113 @@
+"""Choosing, ordering and describing a job's contributors."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, F, FloatField, Q, QuerySet
+from django.db.models.fields.json import KeyTextTransform, KeyTransform
+from django.db.models.functions import Cast
+
+from annotation.models import Contributor, Job, Judgment
+from annotation.monitoring import habits
+from annotation.questionnaire.questions import ChoiceQuestion, Option, Question
+
+Stage = Contributor.Stage
+
+STARTING = Q(stage__in=[Stage.INSTRUCTIONS, Stage.QUIZ], tainted=False)
+IMPORTED = Q(verdict=Contributor.Verdict.IMPORTED)
+GROUPS = {
+    "": ("Everyone", Q()),
+    "trusted": ("Trusted", Q(tainted=False) & (~STARTING | IMPORTED)),
+    "untrusted": ("Untrusted", Q(tainted=True) & ~Q(stage=Stage.FAILED_QUIZ)),
+    "failed": ("Failed the quiz", Q(stage=Stage.FAILED_QUIZ)),
+    "starting": ("Starting", STARTING & ~IMPORTED),
+    "flagged": ("Straight-lining", Q(habits__straight_lined__gt="")),
+}
+ORDERS = {
+    "joined": "pk",
+    "trust": "trust",
+    "judgments": "judgment_count",
+    "speed": "habits__seconds_per_unit",
+}
+
+
+@dataclass(frozen=True)
+class Profile:
+    """How someone answers one question."""
+
+    question: ChoiceQuestion
+    # For each option, in order.
+    counts: list[int]
+    # Bias and consistency, once analysis has estimated them.
+    effects: dict[str, Any]
+
+    @property
+    def summary(self) -> str:
+        counted = zip(self.question.options, self.counts, strict=True)
+        return ", ".join(f"{option.text}: {n}" for option, n in counted if n)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    profile: Profile
+    # An option, with its percentage of their ticks and of everyone else's.
+    shares: list[tuple[Option, int, int]]
+
+
+def select(job: Job, group: str, order: str, question: str) -> QuerySet[Contributor]:
+    """Unknown groups and orders mean everyone, newest first."""
+    name, key = order.removeprefix("-"), None
+    if name in ("bias", "consistency"):
+        effects = KeyTransform(question, "rater_effects")
+        key = Cast(KeyTextTransform(name, effects), FloatField())
+    column = key or F(ORDERS.get(name, "pk"))
+    ordered = column.desc(nulls_last=True) if order != name else column.asc(nulls_last=True)
+    return job.contributors.filter(GROUPS.get(group, GROUPS[""])[1]).order_by(ordered, "-pk")
+
+
+def group_sizes(job: Job) -> list[tuple[str, str, int]]:
+    sizes = job.contributors.aggregate(
+        **{f"n_{name}": Count("pk", filter=q) for name, (_, q) in GROUPS.items()}
+    )
+    return [(name, label, sizes[f"n_{name}"]) for name, (label, _) in GROUPS.items()]
+
+
+def find(job: Job, who: str) -> Contributor | None:
+    """By the code on their exit page, or by the id or name under which they were recruited."""
+    if not (who := who.replace("\x00", "").strip()):
+        return None
+    return job.contributors.filter(Q(pseudonym=who) | Q(recruiter_id=who)).first()
+
+
+def profile(contributor: Contributor, question: ChoiceQuestion | None) -> Profile | None:
+    if question is None or not hasattr(contributor, "habits"):
+        return None
+    counts = contributor.habits.answer_counts.get(question.name, {})
+    effects = contributor.rater_effects.get(question.name, {})
+    return Profile(question, [counts.get(code, 0) for code in question.codes], effects)
+
+
+def compare_with_crowd(job: Job, contributor: Contributor) -> list[Comparison]:
+    crowd, comparisons = habits.Crowd(job), []
+    for name, question in job.spec.questions.items():
+        own = profile(contributor, question) if isinstance(question, ChoiceQuestion) else None
+        if own and (total := sum(own.counts)):
+            others = habits.by_option(crowd.without(contributor, name))
+            shares = [
+                (
+                    option,
+                    round(100 * n / total),
+                    round(100 * others[option.code] / (others.total() or 1)),
+                )
+                for option, n in zip(own.question.options, own.counts, strict=True)
+            ]
+            comparisons.append(Comparison(own, shares))
+    return comparisons
+
+
+def answers_in_words(job: Job, judgment: Judgment) -> list[tuple[Question, list[str]]]:
+    return [
+        (question, question.describe(judgment.answers[name]))
+        for name, question in job.spec.questions.items()
+        if name in judgment.answers
+    ]
