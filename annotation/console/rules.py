@@ -23,7 +23,7 @@ SECTIONS = {
     "rules-judgments_per_unit": ("Handing out work", "How much to collect, and in what pages."),
     "rules-gold_per_page": (
         "Quiz and trust",
-        "Gold is units with agreed answers. To run without it, set gold per page and quiz size to 0.",
+        "Gold has agreed answers. To run without it, set gold per page and quiz size to 0.",
     ),
     "rules-adaptive-rule": (
         "Adaptive collection",
