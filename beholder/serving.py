@@ -9,8 +9,9 @@ import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from annotation import addresses, background
+from annotation import addresses
 from annotation.errors import Refusal
+from annotation.queues import QUEUES
 from beholder.supervisor import Supervisor
 
 EVERY_INTERFACE = {"0.0.0.0", "::"}
@@ -45,7 +46,7 @@ class Server:
     def run(self, announce: Callable[[], None]) -> None:
         """Serve until Ctrl-C."""
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        workers = [["worker", "--queue", queue] for queue in background.QUEUES]
+        workers = [["worker", "--queue", queue] for queue in QUEUES]
         with Supervisor([*workers, ["scheduler"]]):
             announce()
             self.web.run()

@@ -4,16 +4,19 @@ import csv
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import numpy as np
+import psycopg
 from PIL import Image
 
 HOST = "127.0.0.1"
@@ -67,6 +70,15 @@ class Installation:
         if gold:
             self.run("add_gold", job, gold_table)
         return join_path(self.run("launch_job", job))
+
+    def query(self, sql: str) -> list[Any]:
+        """Read the database directly, to check it without trusting the product's own code."""
+        url = self.env.get("BEHOLDER_DATABASE_URL")
+        file = self.folder / "data/beholder.sqlite3"
+        with closing(
+            psycopg.connect(url) if url else sqlite3.connect(file, timeout=60)
+        ) as database:
+            return list(database.execute(sql).fetchall())
 
     def export(self, job: str, format: str) -> list[dict[str, str]]:
         output = self.folder / f"{job}-{format}.csv"

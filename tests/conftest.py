@@ -37,3 +37,17 @@ def wikiart_release():
     if not (path := os.environ.get("BEHOLDER_TEST_WIKIART")):
         pytest.skip("BEHOLDER_TEST_WIKIART is not set")
     return Path(path).resolve()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A server on which whole installations may create databases."""
+    if not (url := os.environ.get("BEHOLDER_TEST_POSTGRES")):
+        pytest.skip("BEHOLDER_TEST_POSTGRES is not set")
+    return url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_stack(request):
+    """What `benchmarks.stacks.stack` takes, for each of the two stacks."""
+    return request.getfixturevalue("postgres") if request.param == "postgres" else None

@@ -49,7 +49,7 @@ def dump(table: Table) -> Iterator[str]:
 
 
 def load(table: Table, lines: Iterable[bytes]) -> Iterator[int]:
-    """Insert what `dump` wrote, yielding each batch's size. SQL, so no default overwrites a value."""
+    """Insert what `dump` wrote, yielding batch sizes. SQL, so that nothing is recomputed."""
     rows = map(json.loads, lines)
     by_name = {field.attname: field for field in table._meta.concrete_fields}
     fields = [by_name[name] for name in next(rows)]

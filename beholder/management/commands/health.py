@@ -4,6 +4,7 @@ from typing import Any
 from annotation import background
 from annotation.errors import Refusal
 from annotation.management.base import BeholderCommand
+from annotation.queues import QUEUES
 
 
 class Command(BeholderCommand):
@@ -11,13 +12,13 @@ class Command(BeholderCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--queue", choices=[*background.QUEUES, "any"], help="default: every queue must answer"
+            "--queue", choices=[*QUEUES, "any"], help="default: every queue must answer"
         )
 
     def handle(self, *args: Any, queue: str | None, **options: Any) -> None:
         silent = background.silent_queues()
         if queue == "any":
-            silent = silent if len(silent) == len(background.QUEUES) else []
+            silent = silent if len(silent) == len(QUEUES) else []
         elif queue:
             silent = [name for name in silent if name == queue]
         if silent:
