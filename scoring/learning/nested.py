@@ -73,8 +73,6 @@ class Validation:
     # For each fold, the candidate that the other folds chose; and those candidates' predictions.
     chosen: list[Candidate]
     predicted: np.ndarray
-    # The candidate that all folds choose, to be fitted on everything.
-    best: Candidate
 
 
 def count_fits(candidates: int) -> int:
@@ -93,9 +91,7 @@ def cross_validate(
     predicted = np.empty_like(examples.targets)
     for fold, candidate in enumerate(chosen):
         predicted[examples.folds == fold] = by_candidate[candidate.name][examples.folds == fold]
-    rows = examples.labelled
-    best = max(candidates, key=lambda c: skill(by_candidate[c.name][rows], examples.truth.of(rows)))
-    return Validation(by_candidate, chosen, predicted, best)
+    return Validation(by_candidate, chosen, predicted)
 
 
 def out_of_fold(

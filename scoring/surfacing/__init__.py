@@ -1,0 +1,1 @@
+"""Scoring collections, finding their hidden gems, and testing those on a new crowd."""

@@ -1,0 +1,1 @@
+"""From a job's trusted judgments to versions of its scorers."""

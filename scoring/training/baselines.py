@@ -1,0 +1,108 @@
+"""The beauty paper's Table 5: the scorer beside other ways to rank the same units."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from annotation.errors import Refusal
+from annotation.intake.corpus import TAIL_UP_TO
+from annotation.models import Job, Picture
+from scoring.attributes import MOST_CATEGORIES
+from scoring.learning.nested import Tick, Validation, out_of_fold
+from scoring.learning.skill import measure
+from scoring.models import Scorer, Setup, Version
+from scoring.prediction import Predictor
+from scoring.records import PAPER_MODEL, Comparison
+from scoring.training.candidates import Field
+from scoring.training.lessons import FEWEST_LABELS, Lesson
+
+OURS, POPULARITY, RIVAL, RANDOM = "ours", "popularity", "rival", "random"
+LOOKUP = 500
+
+
+def find_rival(job: Job, question: str) -> Version | None:
+    """The live scale scorer of the chosen job. Unless one is chosen, that of the oldest job that
+    asks the same question and is open to all of this job's team."""
+    scorers = Scorer.objects.exclude(job=job).filter(job__deleted=False, live__tainted=False)
+    chosen = Setup.objects.filter(job=job).values_list("rival", flat=True).first()
+    if chosen:
+        scorers = scorers.filter(job=chosen)
+    else:
+        scorers = scorers.filter(question=question, job__validation=None)
+        scorers = scorers.filter(job__simulated__in={False, job.simulated})
+        for member in job.memberships.exclude(user__is_superuser=True).values("user"):
+            scorers = scorers.filter(job__memberships__user=member["user"])
+    for scorer in sorted(scorers.order_by("job", "pk"), key=lambda s: s.question != question):
+        if getattr(scorer.job.spec.questions.get(scorer.question), "kind", "") == "scale":
+            return scorer.live
+    return None
+
+
+def compare(
+    job: Job, field: Field, validation: Validation, rival: Version | None, tick: Tick
+) -> list[Comparison]:
+    lesson, examples = field.lesson, field.lesson.examples
+    rankings = {OURS: validation.predicted}
+    if PAPER_MODEL in validation.by_candidate and len(field.candidates) > 1:
+        rankings[PAPER_MODEL] = validation.by_candidate[PAPER_MODEL]
+    if not lesson.options:
+        if (popularity := _by_popularity(lesson, validation, tick)) is not None:
+            rankings[POPULARITY] = popularity
+        if rival:
+            try:
+                rankings[RIVAL] = _by_rival(field, rival)
+            except Refusal as refusal:
+                field.notes.append(f"The scorer of {rival.scorer.job} was left out. {refusal}")
+    rankings[RANDOM] = np.random.default_rng(0).random(examples.targets.shape)
+
+    def row(category: str, tail_only: bool) -> Comparison:
+        rows = examples.labelled.copy()
+        if category:
+            rows &= examples.categories == category.casefold()
+        if tail_only:
+            rows &= lesson.units["favourites"].to_numpy() <= TAIL_UP_TO
+        figures = {}
+        for name, predicted in rankings.items():
+            known = rows & ~np.isnan(predicted[:, 0])
+            figures[name] = measure(predicted[known], examples.truth.of(known))
+        return Comparison(category=category, tail_only=tail_only, units=rows.sum(), figures=figures)
+
+    scopes = [False, True] if lesson.labelled["favourites"].notna().any() else [False]
+    return [row(category, tail) for tail in scopes for category in ["", *categories_of(lesson)]]
+
+
+def categories_of(lesson: Lesson) -> list[str]:
+    """The largest, each in its first spelling."""
+    names = lesson.labelled["category"][lesson.labelled["category"] != ""].astype(str)
+    table = names.groupby(names.str.casefold()).agg(["first", "size"])
+    return table.sort_values("size", ascending=False, kind="stable")["first"].tolist()[
+        :MOST_CATEGORIES
+    ]
+
+
+def _by_popularity(lesson: Lesson, validation: Validation, tick: Tick) -> np.ndarray | None:
+    """The same learner and folds, taught the logarithm of favourites in place of the crowd."""
+    favourites = lesson.units["favourites"]
+    examples = replace(
+        lesson.examples,
+        labelled=favourites.notna().to_numpy(),
+        targets=np.log1p(favourites.fillna(0).to_numpy())[:, None],
+        answers=np.ones(len(favourites)),
+    )
+    if favourites.count() < FEWEST_LABELS or favourites.nunique() < 2 or not examples.can_be_split:
+        return None
+    return out_of_fold(validation.chosen, examples, tick)
+
+
+def _by_rival(field: Field, rival: Version) -> np.ndarray:
+    """Images that the other job's crowd has judged too are left out: it has learnt those."""
+    predicted = Predictor(rival).predict(field.subjects)
+    pictures: pd.Series = field.lesson.units["picture"]
+    theirs = rival.scorer.job.units.filter(trusted_count__gt=0)
+    seen = set(theirs.values_list("picture__likeness", "picture__tint"))
+    for start in range(0, len(pictures), LOOKUP):
+        ours = Picture.objects.filter(pk__in=pictures.iloc[start : start + LOOKUP].tolist())
+        shared = [row[0] for row in ours.values_list("pk", "likeness", "tint") if row[1:] in seen]
+        predicted[pictures.isin(shared).to_numpy()] = np.nan
+    return predicted
