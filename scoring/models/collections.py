@@ -28,6 +28,8 @@ class Collection(models.Model):
     # Counts and leading owners, as `scoring.surfacing.shortlist` leaves them at the end.
     summary = models.JSONField(default=dict)
     finished_at = models.DateTimeField(null=True)
+    # Gone for users, while a background run removes its rows and files.
+    deleted = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.name
@@ -79,8 +81,7 @@ class Validation(models.Model):
     )
     # The output by which the collection was ranked.
     ranked_by = models.CharField(max_length=300)
-    # By category, then by group: the ids that the user knows units by, in rank order. A list of
-    # [category, group, ids], since PostgreSQL does not keep an object's order.
+    # A list of [category, group, positions in the collection], the positions in rank order.
     picks = models.JSONField(default=list)
 
     def __str__(self) -> str:

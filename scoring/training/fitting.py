@@ -108,7 +108,9 @@ def _effects(
     }
 
 
-def _shares(field: Field, candidate: Candidate, model: Linear, rows: np.ndarray) -> dict[str, float]:
+def _shares(
+    field: Field, candidate: Candidate, model: Linear, rows: np.ndarray
+) -> dict[str, float]:
     """Each kind of feature's covariance with the prediction, over the prediction's variance."""
     if not candidate.blocks:
         return {}

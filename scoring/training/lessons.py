@@ -68,7 +68,9 @@ class Lesson:
     def fingerprint(self) -> str:
         units = self.labelled.drop(columns="group")
         table = pd.concat([units, self.targets.loc[units.index].round(9)], axis=1)
-        return hashlib.sha256(json.dumps(self.inputs).encode() + table.to_csv().encode()).hexdigest()
+        return hashlib.sha256(
+            json.dumps(self.inputs).encode() + table.to_csv().encode()
+        ).hexdigest()
 
     def of(self, rows: np.ndarray) -> "Lesson":
         tables = {name: getattr(self, name).iloc[rows] for name in ("units", "targets", "truth")}

@@ -1,0 +1,47 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation.errors import Refusal
+from annotation.management.base import BeholderCommand
+from annotation.wording import counted
+from scoring.surfacing import chunks, shortlist, tables
+
+
+class Command(BeholderCommand):
+    help = (
+        "Score a folder, zip or table of images with a job's live scorers, and fill its gallery "
+        "of hidden gems. If it is interrupted, run it again to go on."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("job", metavar="JOB")
+        parser.add_argument("path", metavar="PATH", type=Path)
+        parser.add_argument("--output", metavar="FILE.csv", type=Path, required=True)
+        parser.add_argument(
+            "--rank-by",
+            metavar="OUTPUT",
+            default="",
+            help="what `score` is: a scale's name or QUESTION:OPTION (default: the first scale)",
+        )
+
+    def handle(self, *args: Any, path: Path, output: Path, rank_by: str, **options: Any) -> None:
+        job = self.find_job(options["job"])
+        # Checked first, because scoring may take hours.
+        if output.suffix.lower() != ".csv" or output.is_dir():
+            raise Refusal("The output must be a .csv file.")
+        if output.resolve() == path.resolve():
+            raise Refusal("The output would overwrite the table of images.")
+        output.parent.mkdir(parents=True, exist_ok=True)
+        with self.progress("Scoring") as progress:
+            collection = chunks.score_path(job, path, ranked_by=rank_by, progress=progress)
+        with output.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(tables.collection_csv(collection))
+        summary = shortlist.summary_of(collection)
+        for line in [*summary.notes, *(f"{name}: {why}" for name, why in summary.failures)]:
+            self.say(line)
+        if not summary.scored:
+            raise Refusal(f"No image could be scored. The error column of {output} says why.")
+        failed = f"; {summary.failed:,} could not be scored" if summary.failed else ""
+        images = counted(summary.scored, "image")
+        self.say(f"Wrote the predicted {collection.ranked_by} of {images} to {output}{failed}.")

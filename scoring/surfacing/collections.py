@@ -1,0 +1,161 @@
+"""A collection's life: create it, read its source, score it again, delete it."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from annotation import audit, background
+from annotation.errors import Refusal
+from annotation.intake import bundles
+from annotation.intake.sources import Entry, Source, open_bundle, open_source
+from annotation.models import Job, Run, User
+from annotation.wording import counted
+from scoring.models import Collection, Version
+from scoring.prediction import output_names, require_live
+from scoring.records import card_of
+from scoring.training.baselines import find_rival
+
+SCORE_RUN = "score-collection"
+DELETE_RUN = "delete-collection"
+NAME_LENGTH = 200
+BATCH = 5_000
+
+
+def outputs_of(versions: Sequence[Version]) -> list[str]:
+    return [name for v in versions for name in output_names(v.scorer.question, card_of(v).options)]
+
+
+def choose_ranking(versions: Sequence[Version], ranked_by: str) -> str:
+    """The output that was asked for, or else the first scale."""
+    outputs = outputs_of(versions)
+    if ranked_by and ranked_by not in outputs:
+        raise Refusal(f"No scorer predicts {ranked_by}. Choose from: {', '.join(outputs)}.")
+    return ranked_by or outputs[0]
+
+
+def create_collection(job: Job, name: str, ranked_by: str = "", **source: object) -> Collection:
+    """`source` is its `path` or its `files`. It will be scored by the versions live now."""
+    versions = require_live(job)
+    ranked_by = choose_ranking(versions, ranked_by)
+    rival = None if ":" in ranked_by else find_rival(job, ranked_by)
+    with transaction.atomic():
+        collection = job.collections.create(
+            name=name[:NAME_LENGTH], ranked_by=ranked_by, rival=rival, **source
+        )
+        collection.versions.set(versions)
+    return collection
+
+
+def upload_collection(
+    job: Job, uploads: Sequence[File], by: User, name: str = "", ranked_by: str = ""
+) -> Collection:
+    """Keep uploaded images, zips or a table, and score them in the background."""
+    choose_ranking(require_live(job), ranked_by)
+    folder = f"jobs/{job.pk}/collections/{secrets.token_hex(16)}"
+    files = [[f.name, default_storage.save(f"{folder}/{n}", f)] for n, f in enumerate(uploads)]
+    name = name or (files[0][0] if len(files) == 1 else "") or counted(len(files), "file")
+    collection = create_collection(job, name, ranked_by, files=files)
+    audit.record(job, by, f"Added the collection {collection}")
+    resume(collection, by)
+    return collection
+
+
+def resume(collection: Collection, by: User | None) -> Run:
+    """Have a worker go on from where scoring stopped, unless one is at it."""
+    if collection.finished_at:
+        raise Refusal(f"{collection} has been scored to its end.")
+    if collection.run and not collection.run.is_over:
+        return collection.run
+    return request_scoring(collection, by)
+
+
+def request_scoring(collection: Collection, by: User | None) -> Run:
+    with transaction.atomic():
+        run = background.request_run(collection.job, SCORE_RUN, by, collection=collection.pk)
+        Run.objects.filter(pk=run.pk).update(done=collection.done, total=collection.total)
+        Collection.objects.filter(pk=collection.pk).update(run=run)
+    collection.run = run
+    return run
+
+
+def score_again(old: Collection, by: User | None) -> Collection:
+    """The same images, under the versions that are live now. It takes the old one's place."""
+    with transaction.atomic():
+        new = create_collection(old.job, old.name, old.ranked_by, path=old.path, files=old.files)
+        old.validations.update(collection=new)
+        Collection.objects.filter(pk=old.pk).update(files=[])
+        delete_collection(old, by=None)
+        request_scoring(new, by)
+    return new
+
+
+def delete_collection(collection: Collection, by: User | None) -> None:
+    """It is gone at once. Its rows and files follow in the background."""
+    with transaction.atomic():
+        Collection.objects.filter(pk=collection.pk).update(deleted=True)
+        background.request_run(collection.job, DELETE_RUN, by, collection=collection.pk)
+    if by:
+        audit.record(collection.job, by, f"Deleted the collection {collection}")
+
+
+def remove(collection: Collection) -> None:
+    for start in range(0, collection.done, BATCH):
+        collection.items.filter(position__lt=start + BATCH).delete()
+    folder = thumbnail_folder(collection)
+    with suppress(FileNotFoundError):
+        for name in default_storage.listdir(folder)[1]:
+            default_storage.delete(f"{folder}/{name}")
+    for _, stored_as in collection.files:
+        default_storage.delete(stored_as)
+    collection.delete()
+
+
+def thumbnail_folder(collection: Collection) -> str:
+    return f"jobs/{collection.job_id}/gems/{collection.pk}"
+
+
+def thumbnail_name(collection: Collection, position: int) -> str:
+    return f"{thumbnail_folder(collection)}/{position}.jpg"
+
+
+@contextmanager
+def open_collection(collection: Collection) -> Iterator[Source]:
+    known = list(collection.job.spec.analysis.columns.model_dump().values())
+    with ExitStack() as stack:
+        if collection.path:
+            yield stack.enter_context(open_source(Path(collection.path), known))
+            return
+        bundle = bundles.Bundle()
+        for name, stored_as in collection.files:
+            if bundles.suffix(name) == ".zip":
+                bundle.add_zip(stack.enter_context(default_storage.open(stored_as)), name)
+            else:
+                bundle.add(name, partial(default_storage.open, stored_as))
+        yield stack.enter_context(open_bundle(bundle, collection.name, known))
+
+
+def find_entries(source: Source, keys: dict[int, str]) -> Iterator[tuple[int, Entry]]:
+    """The entries at some positions, which must still have the keys that they were scored under."""
+    waiting = dict(keys)
+    for position, entry in enumerate(source.entries()):
+        if position in waiting and waiting[position] == entry.key:
+            del waiting[position]
+            yield position, entry
+        if not waiting:
+            return
+    raise Refusal("The collection's files have changed since they were scored. Score it again.")
+
+
+def read_image(entry: Entry) -> bytes | Refusal:
+    if entry.fault or entry.read_image is None:
+        return Refusal(entry.fault or "It names no image.")
+    try:
+        return entry.read_image()
+    except Refusal as refusal:
+        return refusal

@@ -1,0 +1,83 @@
+"""One image, scored at once and not kept."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotation.errors import Refusal
+from annotation.intake.decoding import open_upright
+from annotation.models import Job
+from scoring.features import paper
+from scoring.features.extractors import PAPER
+from scoring.prediction import Predictor, Subjects, require_live
+from scoring.records import PAPER_MODEL
+from scoring.surfacing.scores import Panel
+
+DRIVERS = 6
+
+
+@dataclass(frozen=True)
+class Driver:
+    feature: str
+    is_above_average: bool
+    # How far it moves the paper's score from that of an average image.
+    effect: float
+
+
+@dataclass(frozen=True)
+class Prediction:
+    question: str
+    version: int
+    # For a scale: the score, and the percentage of the job's units that are predicted lower.
+    score: float | None
+    percentile: int | None
+    # For options: the share of people expected to choose each, largest first.
+    shares: dict[str, float]
+    drivers: list[Driver]
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    category: str
+    category_is_suggested: bool
+    is_photograph: bool | None
+    predictions: list[Prediction]
+
+
+def appraise(job: Job, image: bytes | None, title: str = "", category: str = "") -> Appraisal:
+    panel = Panel(job, require_live(job))
+    if image is not None:
+        open_upright(image, paper.SIDE)  # Refuses a broken file, even if the title would do.
+    given = Refusal("This scorer needs an image.") if image is None else image
+    subjects = Subjects.of_files([given], [title.strip()], [category])
+    screened = panel.screen(subjects)
+    subjects.categories = [category or screened.suggested[0]]
+    predictions = [
+        _describe(predictor, predicted, subjects)
+        for predictor in panel.predictors
+        if not np.isnan(predicted := predictor.predict(subjects)[0]).any()
+    ]
+    if not predictions:
+        raise Refusal(subjects.failure(0))
+    suggested = bool(screened.suggested[0]) and not category
+    return Appraisal(subjects.categories[0], suggested, screened.is_photograph[0], predictions)
+
+
+def _describe(predictor: Predictor, predicted: np.ndarray, subjects: Subjects) -> Prediction:
+    card, known_as = predictor.card, (predictor.question, predictor.version.number)
+    if card.options:
+        shares = {card.options[n]: float(predicted[n]) for n in np.argsort(-predicted)}
+        return Prediction(*known_as, None, None, shares, [])
+    percentile = int(np.searchsorted(card.percentiles[1:], predicted[0]))
+    return Prediction(*known_as, float(predicted[0]), percentile, {}, _drivers(predictor, subjects))
+
+
+def _drivers(predictor: Predictor, subjects: Subjects) -> list[Driver]:
+    model = predictor.models.get(PAPER_MODEL)
+    if model is None or isinstance(features := subjects.vectors(PAPER)[0], Refusal):
+        return []
+    category = subjects.categories[0].casefold()
+    effects = model.contributions(features, category)
+    above = features > model.centres[model.place(category)]
+    strongest = np.argsort(-np.abs(effects))[:DRIVERS]
+    return [Driver(paper.NAMES[n], bool(above[n]), float(effects[n])) for n in strongest]

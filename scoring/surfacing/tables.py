@@ -1,0 +1,65 @@
+"""Predictions as CSV, a line at a time. They never share a file with people's labels."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+import pandas as pd
+
+from annotation.intake.formulas import guard
+from scoring import records
+from scoring.models import Collection, Version
+from scoring.prediction import output_names
+from scoring.surfacing.collections import outputs_of
+
+BATCH = 2_000
+ITEM_COLUMNS = {
+    "file": "file",
+    "score": "score",
+    "id": "key",
+    "category": "category",
+    "category_is_suggested": "category_is_suggested",
+    "favourites": "favourites",
+    "popularity": "bucket",
+    "owner": "owner",
+    "predicted_photograph": "is_photograph",
+    "is_unit": "is_unit",
+    "error": "error",
+}
+
+
+def collection_csv(collection: Collection) -> Iterator[str]:
+    """A row for each entry of the source, in its order."""
+    versions = collection.versions.select_related("scorer").defer("weights", "held_out")
+    outputs = outputs_of(list(versions.order_by("scorer")))
+    outputs = outputs if len(outputs) > 1 else []
+    yield _lines([[*ITEM_COLUMNS, *(f"predicted:{name}" for name in outputs)]])
+    for start in range(0, collection.done, BATCH):
+        items = collection.items.filter(position__gte=start, position__lt=start + BATCH)
+        rows = items.order_by("position").values_list(*ITEM_COLUMNS.values(), "predictions")
+        yield _lines([*row[:-1], *map(row[-1].get, outputs)] for row in rows)
+
+
+def held_out_csv(version: Version) -> Iterator[str]:
+    """Each unit's fold, and its prediction by the model that was fitted without that fold."""
+    held_out, scorer = records.load_held_out(version), version.scorer
+    outputs = output_names(scorer.question, records.card_of(version).options)
+    yield _lines([["id", "fold", *(f"predicted:{name}" for name in outputs)]])
+    table = pd.DataFrame(held_out.predicted.round(6), held_out.units)
+    table.insert(0, "fold", held_out.folds)
+    for start in range(0, len(table), 500):
+        part = table.iloc[start : start + 500]
+        keys = dict(scorer.job.units.filter(pk__in=part.index.tolist()).values_list("pk", "key"))
+        yield _lines([keys[pk], *row] for pk, *row in part.itertuples() if pk in keys)
+
+
+def _lines(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return guard(value) if isinstance(value, str) else value

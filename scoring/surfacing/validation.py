@@ -1,0 +1,123 @@
+"""The beauty paper's test of a ranking (section 7): a new crowd rates each scorer's top picks,
+mixed blind with samples of the tail, torso and head."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Random
+
+from annotation import audit, background
+from annotation.background import Progress, no_progress
+from annotation.building.starts import clone
+from annotation.errors import Refusal
+from annotation.intake.sources import Entry, Source
+from annotation.intake.units import Report, add_units
+from annotation.models import Run, User
+from scoring.models import Collection, Item, Validation
+from scoring.surfacing import collections
+from scoring.surfacing.shortlist import eligible_items, first_of_each, shelf_of, summary_of
+from scoring.vectors import digest_of
+
+RUN_KIND = "fill-validation"
+# The paper's: 200 each from the tail, the torso and each scorer, and half as many from the head.
+PAPER_SIZE = 200
+SMALLEST, LARGEST = 5, 1_000
+GROUPS = {
+    "sample": "Random sample",
+    "tail": "Tail",
+    "torso": "Torso",
+    "head": "Head",
+    "score": "Our scorer",
+    "paper_score": "The paper's scorer",
+    "rival_score": "Another job's scorer",
+}
+
+
+def create_validation(
+    collection: Collection, slug: str, by: User | None = None, size: int = PAPER_SIZE
+) -> Run:
+    """A draft job with the same questionnaire and gold. The run, which is its own, adds units."""
+    if not collection.finished_at:
+        raise Refusal(f"{collection} is still being scored.")
+    if not _fresh(collection).exists():
+        raise Refusal(
+            f"{collection} has no scored image that is not already a unit of {collection.job}. "
+            "A scorer cannot be tested on what it learnt from."
+        )
+    with transaction.atomic():
+        job = clone(collection.job, slug, by, "gold")
+        Validation.objects.create(job=job, collection=collection, ranked_by=collection.ranked_by)
+        audit.record(collection.job, by, f"Made the validation job {job} from {collection}")
+        return background.request_run(job, RUN_KIND, by, size=size)
+
+
+def fill_validation(validation: Validation, size: int, progress: Progress = no_progress) -> Report:
+    collection, job = validation.collection, validation.job
+    if collection is None or not collection.finished_at:
+        raise Refusal("The collection has been deleted or is being scored again.")
+    # Drawn once: a run that starts again must add the same units.
+    if not validation.picks:
+        validation.picks = draw_picks(collection, size)
+        validation.save(update_fields=["picks"])
+    positions = sorted({position for _, _, picked in validation.picks for position in picked})
+    items: dict[int, Item] = {}
+    for start in range(0, len(positions), 500):
+        found = collection.items.filter(position__in=positions[start : start + 500])
+        items |= {item.position: item for item in found}
+    names = job.spec.analysis.columns
+
+    with collections.open_collection(collection) as source:
+
+        def entries() -> Iterator[Entry]:
+            keys = {position: item.key for position, item in items.items()}
+            for position, entry in collections.find_entries(source, keys):
+                columns = entry.columns | {"collection_id": entry.key}
+                if items[position].category:
+                    columns[names.category] = items[position].category
+                yield replace(entry, key=unit_key(position), columns=columns, is_loose=False)
+
+        has_categories = any(item.category for item in items.values())
+        own = [*source.columns, *[names.category] * has_categories, "collection_id"]
+        picked = Source(entries, items.__len__, list(dict.fromkeys(own)))
+        return add_units(job, picked, progress=progress)
+
+
+def unit_key(position: int) -> str:
+    """It tells nothing of the group, and cannot be the id of some gold."""
+    return f"pick-{digest_of(str(position))[:12]}"
+
+
+def draw_picks(collection: Collection, size: int) -> list[tuple[str, str, list[int]]]:
+    """Category, group and positions in rank order: by favourites, or by that scorer's score."""
+    summary, items = summary_of(collection), _fresh(collection)
+    pools: dict[str, tuple[QuerySet[Item], Any, int]] = {"sample": (items, Random(), size)}
+    if summary.buckets:
+        pools = {
+            "tail": (items.filter(bucket="tail"), Random(), size),
+            "torso": (items.filter(bucket="torso"), Random(), size),
+            "head": (items.filter(bucket="head"), "-favourites", (size + 1) // 2),
+        }
+    hidden = items.filter(bucket="tail") if summary.buckets.get("tail") else items
+    for score in ("score", "paper_score", "rival_score"):
+        pools[score] = (hidden.exclude(**{score: None}), f"-{score}", size)
+
+    picks: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for group, (pool, order, count) in pools.items():
+        drawn = first_of_each(pool, [shelf_of(summary)], order, count)
+        rows = drawn.annotate(shelf=shelf_of(summary)).values_list(
+            "shelf", "position", "favourites", "place"
+        )
+        by_favourites = group in summary.buckets
+        for shelf, position, *_ in sorted(
+            rows, key=lambda r: (-r[2] if by_favourites else 0, r[3])
+        ):
+            picks[shelf, group].append(position)
+    return [(shelf, group, positions) for (shelf, group), positions in picks.items()]
+
+
+def _fresh(collection: Collection) -> QuerySet[Item]:
+    return eligible_items(collection, summary_of(collection)).filter(is_unit=False)
