@@ -29,6 +29,7 @@ class Migration(migrations.Migration):
                 ("total", models.BigIntegerField(default=0)),
                 ("summary", models.JSONField(default=dict)),
                 ("finished_at", models.DateTimeField(null=True)),
+                ("deleted", models.BooleanField(default=False)),
                 (
                     "job",
                     models.ForeignKey(

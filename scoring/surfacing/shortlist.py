@@ -27,7 +27,7 @@ GEMS = 120
 OWNERS = 50
 OWNER_IMAGES = 4
 FEWEST_OWNED = 3
-# An owner's mean is taken as if they also had this many average images: one lucky shot is no talent.
+# An owner counts as also having this many average images: one lucky shot is not talent.
 OWNER_SHRINKAGE = 5
 FAILURES_SHOWN = 20
 THUMBNAIL_SIDE = 480
