@@ -3,38 +3,46 @@ from typing import Any
 
 from annotation import background
 from annotation.background import Progress
+from annotation.gold import reuse
 from annotation.intake import corpus, gold, units, uploads
 from annotation.intake.sources import open_bundle
 from annotation.models import Run
-from annotation.models.units import RefusedRow, Upload
+from annotation.models.units import Upload
+from annotation.units import curation, gallery
 
 
 @background.handler(uploads.RUN_KIND, "bulk")
 def import_upload(run: Run, progress: Progress) -> dict[str, Any]:
-    upload = run.upload
-    upload.refused_rows.all().delete()
+    job, by, upload = run.job, run.requested_by, run.upload
+    keep = uploads.fresh_record_of_refusals(upload)
     try:
-        return _import(run, upload, progress)
+        with (
+            uploads.as_bundle(upload) as bundle,
+            open_bundle(bundle, "The upload", gold.known_columns(job), upload.kind) as source,
+        ):
+            if upload.kind == Upload.Kind.GOLD:
+                report, effect = gold.add_gold(job, source, by, progress, keep)
+                return asdict(report) | {"effect": asdict(effect)}
+            if draw := run.arguments.get("draw"):
+                report = corpus.add_corpus(job, source, corpus.Draw(**draw), by, progress, keep)
+                return asdict(report)
+            return asdict(units.add_units(job, source, by, progress, keep))
     finally:
         # A worker that is killed does not get here, and leaves the files for the next try.
         uploads.discard(upload.files.all())
 
 
-def _import(run: Run, upload: Upload, progress: Progress) -> dict[str, Any]:
-    job, by = run.job, run.requested_by
+@background.handler(reuse.RUN_KIND, "bulk")
+def copy_gold(run: Run, progress: Progress) -> dict[str, Any]:
+    keep = uploads.fresh_record_of_refusals(run.upload)
+    golds = {int(unit_id): answers for unit_id, answers in run.arguments["golds"].items()}
+    report, effect = reuse.copy_units(golds, run.job, run.requested_by, progress, keep)
+    return asdict(report) | {"effect": asdict(effect)}
 
-    def keep(rows: list[tuple[str, str]]) -> None:
-        RefusedRow.objects.bulk_create(
-            RefusedRow(upload=upload, place=place, cause=cause) for place, cause in rows
-        )
 
-    with (
-        uploads.as_bundle(upload) as bundle,
-        open_bundle(bundle, "The upload", gold.known_columns(job), upload.kind) as source,
-    ):
-        if upload.kind == Upload.Kind.GOLD:
-            report, effect = gold.add_gold(job, source, by, progress, keep)
-            return asdict(report) | {"effect": asdict(effect)}
-        if draw := run.arguments.get("draw"):
-            return asdict(corpus.add_corpus(job, source, corpus.Draw(**draw), by, progress, keep))
-        return asdict(units.add_units(job, source, by, progress, keep))
+@background.handler(curation.RUN_KIND, "bulk")
+def curate_units(run: Run, progress: Progress) -> dict[str, Any]:
+    chosen = gallery.matching(run.job, gallery.Filter(**run.arguments["filter"]))
+    chosen = chosen.filter(pk__lte=run.arguments["up_to"])
+    action = run.arguments["action"]
+    return asdict(curation.apply(run.job, action, chosen, run.requested_by, progress))

@@ -17,8 +17,9 @@ from annotation import background
 from annotation.errors import Refusal
 from annotation.intake import bundles
 from annotation.intake.corpus import Draw
+from annotation.intake.units import OnRefused
 from annotation.models import Job, Run, User
-from annotation.models.units import Upload, UploadedFile
+from annotation.models.units import RefusedRow, Upload, UploadedFile
 from annotation.wording import counted
 
 RUN_KIND = "import_units"
@@ -67,6 +68,17 @@ def as_bundle(upload: Upload) -> Iterator[bundles.Bundle]:
             else:
                 bundle.add(name, partial(default_storage.open, stored_as))
         yield bundle
+
+
+def fresh_record_of_refusals(upload: Upload) -> OnRefused:
+    upload.refused_rows.all().delete()
+
+    def keep(rows: list[tuple[str, str]]) -> None:
+        RefusedRow.objects.bulk_create(
+            RefusedRow(upload=upload, place=place, cause=cause) for place, cause in rows
+        )
+
+    return keep
 
 
 def discard(files: QuerySet[UploadedFile]) -> None:

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from annotation.contributing import feedback
+
+urlpatterns = [
+    path("jobs/<slug:slug>/units/", include("annotation.units.urls")),
+    path("jobs/<slug:slug>/gold/", include("annotation.gold.urls")),
+    path("work/<slug:slug>/contest/", feedback.contest, name="contest"),
+]

@@ -1,0 +1,105 @@
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import QueryDict
+
+from annotation.gold.proposals import Criteria
+from annotation.gold.statistics import AnswerCounts
+from annotation.models import Job
+from annotation.questionnaire.questions import ChoiceQuestion, GoldAnswer, Multi, Option
+from annotation.questionnaire.spec import Spec
+from annotation.work.gold import Gold
+
+
+@dataclass(frozen=True)
+class OptionRow:
+    option: Option
+    accepted: bool
+    forbidden: bool
+    chosen_by: int
+
+
+@dataclass(frozen=True)
+class QuestionBox:
+    """One question of the form on which a unit is made gold."""
+
+    question: ChoiceQuestion
+    rows: list[OptionRow]
+    reason: str
+    answers: int
+    has_gold: bool
+
+
+def choice_questions(spec: Spec) -> list[ChoiceQuestion]:
+    return [q for q in spec.questions.values() if isinstance(q, ChoiceQuestion)]
+
+
+def entered_gold(spec: Spec, data: QueryDict) -> dict[str, GoldAnswer]:
+    """The questions on which something was ticked, not yet checked."""
+    entered: dict[str, GoldAnswer] = {}
+    for question in choice_questions(spec):
+        accepted = data.getlist(f"{question.name}-accepted")
+        forbidden = data.getlist(f"{question.name}-forbidden") if isinstance(question, Multi) else []
+        reason = data.get(f"{question.name}-reason", "").replace("\0", "").replace("\r\n", "\n")
+        if accepted or forbidden:
+            entered[question.name] = GoldAnswer(
+                accepted=accepted, forbidden=forbidden, reason=reason.strip()
+            )
+    return entered
+
+
+def question_boxes(spec: Spec, gold: Gold, counts: list[AnswerCounts]) -> list[QuestionBox]:
+    counted = {count.question.name: count for count in counts}
+    boxes = []
+    for question in choice_questions(spec):
+        answer = gold.get(question.name, GoldAnswer(accepted=[], reason=""))
+        count = counted.get(question.name)
+        chosen = dict(count.options) if count else {}
+        rows = [
+            OptionRow(
+                option,
+                accepted=option.code in answer["accepted"],
+                forbidden=option.code in answer.get("forbidden", ()),
+                chosen_by=chosen.get(option, 0),
+            )
+            for option in question.options
+        ]
+        answers = count.answers if count else 0
+        boxes.append(QuestionBox(question, rows, answer["reason"], answers, question.name in gold))
+    return boxes
+
+
+class CriteriaForm(forms.Form):
+    question = forms.ChoiceField(required=False)
+    pilot = forms.ModelChoiceField(
+        Job.objects.none(), label="Ratings by", empty_label="Editors alone", required=False,
+        to_field_name="slug",
+    )  # fmt: skip
+    per_option = forms.IntegerField(label="Per grade", min_value=1, max_value=200)
+    agreement = forms.IntegerField(label="Least agreement, %", min_value=51, max_value=100)
+    min_ratings = forms.IntegerField(label="Fewest ratings", min_value=1)
+
+    def __init__(self, job: Job, pilots: QuerySet[Job], given: QueryDict) -> None:
+        questions = choice_questions(job.spec)
+        own_pilot = pilots.filter(slug__startswith=f"{job.slug[:50]}-pilot").order_by("pk").last()
+        usual: dict[str, Any] = {
+            "question": questions[0].name if questions else "",
+            "pilot": own_pilot.slug if own_pilot else "",
+            "per_option": Criteria.per_option,
+            "agreement": round(100 * Criteria.min_agreement),
+            "min_ratings": Criteria.min_ratings,
+        }
+        super().__init__(usual | given.dict())
+        self.fields["question"] = forms.ChoiceField(choices=[(q.name, q.name) for q in questions])
+        pilot: Any = self.fields["pilot"]
+        pilot.queryset = pilots.order_by("slug")
+        pilot.label_from_instance = lambda other: f"Editors and {other.slug}"
+
+    @property
+    def criteria(self) -> Criteria:
+        data = self.cleaned_data
+        return Criteria(
+            data["question"], data["per_option"], data["agreement"] / 100, data["min_ratings"]
+        )

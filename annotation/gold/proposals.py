@@ -1,0 +1,137 @@
+"""Candidates for gold, the editors and pilot jobs that rate them, and what is then proposed."""
+
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Count, QuerySet
+
+from annotation import jobs
+from annotation.errors import Refusal
+from annotation.gold.agreement import Consensus, find_consensus
+from annotation.intake.saving import note_columns
+from annotation.models import Job, Judgment, Unit, User
+from annotation.models.units import WANTS_JUDGMENTS, EditorRating
+from annotation.questionnaire.adaptive import Adaptive
+from annotation.questionnaire.questions import Answer, ChoiceQuestion
+from annotation.units.curation import MAX_CANDIDATES
+
+PILOT_JUDGMENTS = 10
+# Of a larger job, only so many judgments are read.
+MAX_PILOT_JUDGMENTS = 30_000
+
+
+@dataclass(frozen=True)
+class Criteria:
+    question: str
+    per_option: int = 20
+    min_agreement: float = 0.8
+    min_ratings: int = 3
+
+
+@dataclass(frozen=True)
+class Proposal:
+    # This job's unit where it has one, else the pilot's.
+    unit: Unit
+    consensus: Consensus
+
+
+def candidates(job: Job) -> QuerySet[Unit]:
+    return job.units.filter(is_candidate=True, is_gold=False)
+
+
+def at_random(job: Job, count: int) -> list[Unit]:
+    """Ordinary units that are no candidates yet, cut from the deck so that it takes no time."""
+    deck = job.units.filter(WANTS_JUDGMENTS, is_candidate=False).order_by("shuffle")
+    cut = random.random()
+    found = [*deck.filter(shuffle__gte=cut)[:count], *deck.filter(shuffle__lt=cut)[:count]]
+    others = job.units.filter(is_gold=False, set_aside=False, is_candidate=False)
+    return found[:count] or list(others.order_by("pk")[:count])
+
+
+def unrated_by(job: Job, editor: User) -> QuerySet[Unit]:
+    rated = EditorRating.objects.filter(editor=editor, unit__in=candidates(job))
+    return candidates(job).exclude(pk__in=rated.values("unit"))
+
+
+def rate(unit: Unit, editor: User, entered: Mapping[str, Sequence[str]]) -> None:
+    cleaned = {name: q.clean(entered.get(name, ())) for name, q in unit.job.spec.questions.items()}
+    answers = {name: answer for name, answer in cleaned.items() if answer is not None}
+    EditorRating.objects.update_or_create(unit=unit, editor=editor, defaults={"answers": answers})
+
+
+def editors(job: Job) -> list[tuple[str, int]]:
+    """Each editor's name, and how many of the candidates they have seen."""
+    ratings = EditorRating.objects.filter(unit__in=candidates(job))
+    return list(ratings.values_list("editor__username").annotate(n=Count("*")).order_by("-n"))
+
+
+def create_pilot(job: Job, by: User) -> Job:
+    """A draft that asks the same questions about the candidates alone, with no gold."""
+    units = list(candidates(job).order_by("pk"))
+    if not units:
+        raise Refusal("Choose some candidates first.")
+    changes = {"quiz_size": 0, "gold_per_page": 0, "adaptive": Adaptive()}
+    rules = job.rules.model_copy(update=changes | {"judgments_per_unit": PILOT_JUDGMENTS})
+    spec = job.spec.model_copy(update={"rules": rules})
+    stem = f"{job.slug[:50]}-pilot"
+    taken = set(Job._base_manager.filter(slug__startswith=stem).values_list("slug", flat=True))
+    names = [stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 2))]
+    with transaction.atomic():
+        pilot = jobs.create_job(next(name for name in names if name not in taken), spec, by)
+        copied = ("key", "picture_id", "source", "title", "columns", "deal_group")
+        Unit.objects.bulk_create(
+            Unit(job=pilot, target=PILOT_JUDGMENTS, **{name: getattr(unit, name) for name in copied})
+            for unit in units
+        )
+        note_columns(pilot, job.unit_columns)
+    return pilot
+
+
+def propose(job: Job, pilot: Job | None, criteria: Criteria) -> dict[str, list[Proposal]]:
+    """By option, the units with most agreement among the editors and the pilot's trusted raters.
+
+    The pilot may be the job itself.
+    """
+    question = job.spec.questions.get(criteria.question)
+    if not isinstance(question, ChoiceQuestion):
+        raise Refusal(f"There is no question with options named {criteria.question}.")
+    answers: dict[Unit, list[Answer]] = defaultdict(list)
+    for rating in EditorRating.objects.filter(unit__in=candidates(job)).select_related("unit"):
+        if question.name in rating.answers:
+            answers[rating.unit].append(rating.answers[question.name])
+    if pilot:
+        for unit, given in _pilot_answers(job, pilot, question).items():
+            answers[unit] += given
+    ranked: dict[str, list[Proposal]] = {code: [] for code in question.codes}
+    for unit, given in answers.items():
+        if len(given) < criteria.min_ratings or unit.is_gold or unit.set_aside:
+            continue
+        if consensus := find_consensus(question, given, criteria.min_agreement):
+            ranked[consensus.code].append(Proposal(unit, consensus))
+    return {
+        code: sorted(found, key=lambda p: (-p.consensus.strength, p.unit.pk))[: criteria.per_option]
+        for code, found in ranked.items()
+    }
+
+
+def _pilot_answers(job: Job, pilot: Job, question: ChoiceQuestion) -> dict[Unit, list[Answer]]:
+    asked = pilot.spec.questions.get(question.name)
+    if type(asked) is not type(question) or set(getattr(asked, "codes", ())) != set(question.codes):
+        raise Refusal(f"{pilot} does not ask {question.name} with the same options.")
+    # The units of the first judgments: looking for the most judged would read a whole large job.
+    first = pilot.judgments.order_by("pk").values_list("unit", flat=True)[:MAX_PILOT_JUDGMENTS]
+    ids = list(dict.fromkeys(first))[:MAX_CANDIDATES]
+    rated = {unit.pk: unit for unit in Unit.objects.filter(pk__in=ids, is_gold=False)}
+    own = {unit.key: unit for unit in job.units.filter(key__in=[u.key for u in rated.values()])}
+    trusted = Judgment.objects.filter(unit__in=rated, tainted=False)
+    answers = defaultdict(list)
+    for unit_id, given in trusted.values_list("unit", "answers"):
+        unit = rated[unit_id]
+        if unit.key in own and own[unit.key].picture_id == unit.picture_id:
+            unit = own[unit.key]
+        if question.name in given:
+            answers[unit].append(given[question.name])
+    return answers

@@ -1,0 +1,81 @@
+"""How each gold unit has fared."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db.models import Count, QuerySet
+
+from annotation.gold import contests
+from annotation.models import Job, Judgment
+from annotation.models.units import Contest
+from annotation.questionnaire.questions import ChoiceQuestion, Option, as_codes
+from annotation.questionnaire.spec import Spec
+
+# Gold that most people miss is more often wrong than hard.
+DOUBTFUL_MISS_RATE = 0.5
+DOUBTFUL_FROM = 5
+LATEST_ANSWERS = 5_000
+
+
+@dataclass
+class Record:
+    """Forgiven misses and untrusted people count too: this is about the gold, not about them."""
+
+    graded: int = 0
+    missed: int = 0
+    forgiven: int = 0
+    contested: int = 0
+    open_contests: int = 0
+
+    @property
+    def miss_rate(self) -> float | None:
+        return self.missed / self.graded if self.graded else None
+
+    @property
+    def contest_rate(self) -> float | None:
+        return self.contested / self.graded if self.graded else None
+
+    @property
+    def unforgiven(self) -> int:
+        return self.missed - self.forgiven
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.graded >= DOUBTFUL_FROM and self.missed > DOUBTFUL_MISS_RATE * self.graded
+
+
+def records(job: Job, unit_ids: Collection[int]) -> dict[int, Record]:
+    found = {unit_id: Record() for unit_id in unit_ids}
+    graded = Judgment.objects.filter(unit__in=unit_ids, is_gold=True, missed__isnull=False)
+    groups = graded.values_list("unit", "missed", "forgiven").annotate(n=Count("*"))
+    for unit_id, missed, forgiven, n in groups:
+        found[unit_id].graded += n
+        found[unit_id].missed += n * bool(missed)
+        found[unit_id].forgiven += n * bool(missed and forgiven)
+    every = Contest.objects.filter(job=job, judgment__missed__isnull=False)
+    for name, chosen in (("contested", every), ("open_contests", contests.still_open(job))):
+        for unit_id, n in chosen.values_list("judgment__unit").annotate(n=Count("*")):
+            if unit_id in found:
+                setattr(found[unit_id], name, n)
+    return found
+
+
+@dataclass(frozen=True)
+class AnswerCounts:
+    question: ChoiceQuestion
+    answers: int
+    options: list[tuple[Option, int]]
+
+
+def answer_counts(spec: Spec, judgments: QuerySet[Judgment]) -> list[AnswerCounts]:
+    """How often each option was chosen lately, for the questions that have answers."""
+    latest = list(judgments.order_by("-pk").values_list("answers", flat=True)[:LATEST_ANSWERS])
+    found = []
+    for name, question in spec.questions.items():
+        given = [answers[name] for answers in latest if name in answers]
+        if given and isinstance(question, ChoiceQuestion):
+            ticks = Counter(code for answer in given for code in as_codes(answer))
+            options = [(option, ticks[option.code]) for option in question.options]
+            found.append(AnswerCounts(question, len(given), options))
+    return found
