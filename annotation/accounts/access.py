@@ -24,6 +24,12 @@ def readable_jobs(user: User) -> QuerySet[Job]:
     return Job.objects.all() if user.is_superuser else Job.objects.filter(memberships__user=user)
 
 
+def managed_jobs(user: User) -> QuerySet[Job]:
+    if user.is_superuser:
+        return Job.objects.all()
+    return Job.objects.filter(memberships__user=user, memberships__role=Membership.Role.ADMIN)
+
+
 def may_manage(user: User, job: Job) -> bool:
     return (
         user.is_superuser or job.memberships.filter(user=user, role=Membership.Role.ADMIN).exists()
@@ -55,3 +61,13 @@ def manages_job(view: View) -> View:
         return view(request, job, **arguments)
 
     return reads_job(guarded)
+
+
+def for_site_admins(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if not staff_user(request).is_superuser:
+            raise PermissionDenied
+        return view(request, **arguments)
+
+    return guarded

@@ -59,7 +59,9 @@ def find_consensus(
     joined = (" and " if isinstance(question, Multi) else " or ").join(question.describe(accepted))
     description = next(option.description for option in question.options if option.code == code)
     reason = f"{passing} of {len(answers)} earlier raters chose {joined}. {description}".strip()
-    return Consensus(code, question.make_gold(accepted, [], reason), len(answers), ticks[code], passing)
+    return Consensus(
+        code, question.make_gold(accepted, [], reason), len(answers), ticks[code], passing
+    )
 
 
 def _neighbouring_grades(scale: Scale, ticks: Counter[str]) -> list[str]:

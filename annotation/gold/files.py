@@ -62,8 +62,8 @@ def write_crowdflower(job: Job, file: IO[bytes]) -> None:
             "_gold_pool": "",
         }
         own = {"image": unit.source} | _own_cells(job, unit)
-        rows.append(own | figures | _gold_cells(job, unit, "\n") | own | {"_golden": "TRUE"})
-        rows[-1] = {name: rows[-1][name] for name in dict.fromkeys([*figures, *rows[-1]])}
+        own = {f"orig_{name}" if name in figures else name: cell for name, cell in own.items()}
+        rows.append(figures | _gold_cells(job, unit, "\n") | own | {"_golden": "TRUE"})
     _write_csv(rows, file)
 
 

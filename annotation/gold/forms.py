@@ -41,7 +41,9 @@ def entered_gold(spec: Spec, data: QueryDict) -> dict[str, GoldAnswer]:
     entered: dict[str, GoldAnswer] = {}
     for question in choice_questions(spec):
         accepted = data.getlist(f"{question.name}-accepted")
-        forbidden = data.getlist(f"{question.name}-forbidden") if isinstance(question, Multi) else []
+        forbidden = (
+            data.getlist(f"{question.name}-forbidden") if isinstance(question, Multi) else []
+        )
         reason = data.get(f"{question.name}-reason", "").replace("\0", "").replace("\r\n", "\n")
         if accepted or forbidden:
             entered[question.name] = GoldAnswer(

@@ -10,6 +10,7 @@ from annotation.accounts.access import managed_jobs, manages_job, may_create_job
 from annotation.errors import Refusal
 from annotation.gold import proposals, reuse
 from annotation.gold.forms import CriteriaForm, choice_questions
+from annotation.gold.proposals import Proposal
 from annotation.models import Job, Unit
 from annotation.units import curation
 from annotation.units.import_views import report_url
@@ -19,7 +20,7 @@ from annotation.work import gold
 USUAL_CANDIDATES = 200
 
 
-def _propose(request: HttpRequest, job: Job) -> tuple[CriteriaForm, dict[str, list]]:
+def _propose(request: HttpRequest, job: Job) -> tuple[CriteriaForm, dict[str, list[Proposal]]]:
     form = CriteriaForm(job, managed_jobs(staff_user(request)), request.GET)
     if form.is_valid():
         try:
@@ -55,11 +56,14 @@ def accept(request: HttpRequest, job: Job) -> HttpResponse:
     if not chosen:
         messages.warning(request, "Tick some proposals first.")
         return redirect("gold-proposals", job.slug)
-    golds = {p.unit.pk: {form.criteria.question: p.consensus.gold} for p in chosen}
+    golds = proposals.as_gold(form.criteria.question, chosen)
     if any(p.unit.job_id != job.pk for p in chosen):
         return redirect(report_url(reuse.request_copy(form.cleaned_data["pilot"], golds, job, by)))
-    gold.set_gold(job, golds, by)
-    messages.success(request, f"Made {counted(len(golds), 'unit')} gold.")
+    try:
+        gold.set_gold(job, golds, by)
+        messages.success(request, f"Made {counted(len(golds), 'unit')} gold.")
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
     return redirect("gold", job.slug)
 
 
@@ -99,7 +103,9 @@ def rate(request: HttpRequest, job: Job) -> HttpResponse:
         unit = get_object_or_404(proposals.candidates(job), pk=sent)
         names = [] if "skip" in request.POST else job.spec.questions
         try:
-            proposals.rate(unit, editor, {name: request.POST.getlist(f"a-{name}") for name in names})
+            proposals.rate(
+                unit, editor, {name: request.POST.getlist(f"a-{name}") for name in names}
+            )
             return redirect("rate-candidates", job.slug)
         except Refusal as refusal:
             problem = str(refusal)

@@ -17,6 +17,7 @@ from annotation.models.units import WANTS_JUDGMENTS, EditorRating
 from annotation.questionnaire.adaptive import Adaptive
 from annotation.questionnaire.questions import Answer, ChoiceQuestion
 from annotation.units.curation import MAX_CANDIDATES
+from annotation.work.gold import Gold
 
 PILOT_JUDGMENTS = 10
 # Of a larger job, only so many judgments are read.
@@ -83,7 +84,9 @@ def create_pilot(job: Job, by: User) -> Job:
         pilot = jobs.create_job(next(name for name in names if name not in taken), spec, by)
         copied = ("key", "picture_id", "source", "title", "columns", "deal_group")
         Unit.objects.bulk_create(
-            Unit(job=pilot, target=PILOT_JUDGMENTS, **{name: getattr(unit, name) for name in copied})
+            Unit(
+                job=pilot, target=PILOT_JUDGMENTS, **{name: getattr(unit, name) for name in copied}
+            )
             for unit in units
         )
         note_columns(pilot, job.unit_columns)
@@ -99,7 +102,7 @@ def propose(job: Job, pilot: Job | None, criteria: Criteria) -> dict[str, list[P
     if not isinstance(question, ChoiceQuestion):
         raise Refusal(f"There is no question with options named {criteria.question}.")
     answers: dict[Unit, list[Answer]] = defaultdict(list)
-    for rating in EditorRating.objects.filter(unit__in=candidates(job)).select_related("unit"):
+    for rating in EditorRating.objects.filter(unit__in=candidates(job)).select_related("unit__job"):
         if question.name in rating.answers:
             answers[rating.unit].append(rating.answers[question.name])
     if pilot:
@@ -117,6 +120,12 @@ def propose(job: Job, pilot: Job | None, criteria: Criteria) -> dict[str, list[P
     }
 
 
+def as_gold(question: str, chosen: Sequence[Proposal]) -> dict[int, Gold]:
+    if not chosen:
+        raise Refusal("No proposal was chosen, or there is none.")
+    return {proposal.unit.pk: {question: proposal.consensus.gold} for proposal in chosen}
+
+
 def _pilot_answers(job: Job, pilot: Job, question: ChoiceQuestion) -> dict[Unit, list[Answer]]:
     asked = pilot.spec.questions.get(question.name)
     if type(asked) is not type(question) or set(getattr(asked, "codes", ())) != set(question.codes):
@@ -124,7 +133,7 @@ def _pilot_answers(job: Job, pilot: Job, question: ChoiceQuestion) -> dict[Unit,
     # The units of the first judgments: looking for the most judged would read a whole large job.
     first = pilot.judgments.order_by("pk").values_list("unit", flat=True)[:MAX_PILOT_JUDGMENTS]
     ids = list(dict.fromkeys(first))[:MAX_CANDIDATES]
-    rated = {unit.pk: unit for unit in Unit.objects.filter(pk__in=ids, is_gold=False)}
+    rated = Unit.objects.filter(is_gold=False).prefetch_related("job").in_bulk(ids)
     own = {unit.key: unit for unit in job.units.filter(key__in=[u.key for u in rated.values()])}
     trusted = Judgment.objects.filter(unit__in=rated, tainted=False)
     answers = defaultdict(list)

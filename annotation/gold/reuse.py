@@ -84,7 +84,9 @@ def _entries(originals: list[Unit], job: Job) -> Iterator[Entry]:
 def _with_gold(job: Job, entry: Entry, answers: Gold) -> Entry:
     asked = {name: answer for name, answer in answers.items() if name in job.spec.questions}
     if not asked:
-        return replace(entry, fault=f"Its gold is for {', '.join(answers)}, which is not asked here.")
+        return replace(
+            entry, fault=f"Its gold is for {', '.join(answers)}, which is not asked here."
+        )
     try:
         return replace(entry, gold=gold.clean_gold(job.spec, asked))
     except Refusal as refusal:

@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass
 
+from annotation.building.forecast import reach_of
+from annotation.building.readiness import gold_needed
 from annotation.models import Job
 from annotation.models.units import DEALABLE_GOLD
+
+PLENTY_OF_UNITS = 10**9
 
 
 @dataclass(frozen=True)
 class Supply:
     in_use: int
-    # For every try at the quiz, and one page of work.
     needed: int
-    # How many work pages one person can do before they have seen it all; None for no limit.
+    # The work pages after which one person has seen it all; None if gold is not what stops them.
     pages: int | None
 
     @property
@@ -20,9 +23,7 @@ class Supply:
 
 
 def gold_supply(job: Job) -> Supply:
-    rules, in_use = job.rules, job.units.filter(DEALABLE_GOLD).count()
-    quiz = rules.quiz_size * rules.quiz_tries
-    if rules.repeat_gold or not rules.gold_per_page:
-        return Supply(in_use, max(quiz, rules.gold_per_page), None)
-    pages = max(0, in_use - rules.quiz_size) // rules.gold_per_page
-    return Supply(in_use, quiz + rules.gold_per_page, pages)
+    in_use = job.units.filter(DEALABLE_GOLD).count()
+    reach = reach_of(job.rules, PLENTY_OF_UNITS, in_use)
+    pages = reach.pages if reach.limited_by == "gold" else None
+    return Supply(in_use, gold_needed(job.rules), pages)

@@ -39,7 +39,9 @@ def gold_unit(request: HttpRequest, job: Job, unit_id: int) -> HttpResponse:
             return effect_first(
                 request,
                 job,
-                lambda confirm: gold.set_gold(job, {unit.pk: answers}, staff_user(request), confirm),
+                lambda confirm: gold.set_gold(
+                    job, {unit.pk: answers}, staff_user(request), confirm
+                ),
                 asking=f"Change the gold of {unit}?",
                 done=f"Saved the gold of {unit}.",
                 then=reverse("make-gold" if goes_on else "gold", args=[job.slug]),

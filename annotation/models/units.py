@@ -146,6 +146,7 @@ class EditorRating(models.Model):
 class Contest(models.Model):
     """A contributor's objection to a miss. It is open until dismissed, or the miss is gone."""
 
+    job = models.ForeignKey("Job", models.CASCADE, related_name="contests")
     judgment = models.OneToOneField("Judgment", models.CASCADE, related_name="contest")
     text = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)

@@ -33,6 +33,12 @@ def _setting(**values: Any) -> Callable[[Job, QuerySet[Unit]], int]:
     return lambda job, units: units.update(**values)
 
 
+def _put_back(job: Job, units: QuerySet[Unit]) -> int:
+    if job.state != Job.State.DRAFT and job.spec.shows_image:
+        units = units.exclude(picture=None)
+    return units.update(set_aside=False)
+
+
 def _remove(job: Job, units: QuerySet[Unit]) -> int:
     seen = Exists(Slot.objects.filter(unit=OuterRef("pk")))
     judged = Exists(Judgment.objects.filter(unit=OuterRef("pk")))
@@ -57,12 +63,12 @@ def _nominate(job: Job, units: QuerySet[Unit]) -> int:
 
 ACTIONS = {
     "set_aside": Action("Set aside", "Set aside {}", _setting(set_aside=True)),
-    "put_back": Action("Put back", "Put back {}", _setting(set_aside=False)),
+    "put_back": Action("Put back", "Put back {}", _put_back, "A unit needs its image first."),
     "nominate": Action(
         "Mark as gold candidates",
         "Marked {} as candidates for gold",
         _nominate,
-        f"The others are gold or candidates already, or past the limit of {MAX_CANDIDATES:,}.",
+        f"Gold cannot be a candidate, and a job can have {MAX_CANDIDATES:,} candidates.",
     ),
     "withdraw": Action("Unmark as candidates", "Unmarked {}", _setting(is_candidate=False)),
     "remove": Action(

@@ -1,5 +1,4 @@
 from dataclasses import fields
-from typing import Any
 
 from django import forms
 

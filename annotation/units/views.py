@@ -66,7 +66,9 @@ def act(request: HttpRequest, job: Job) -> HttpResponse:
     if form.cleaned_data["everything"]:
         newest = job.units.aggregate(pk=Max("pk"))["pk"] or 0
         wanted = asdict(shown.wanted)
-        background.request_run(job, curation.RUN_KIND, by, action=action, filter=wanted, up_to=newest)
+        background.request_run(
+            job, curation.RUN_KIND, by, action=action, filter=wanted, up_to=newest
+        )
     elif ids:
         outcome = curation.apply(job, action, Unit.objects.filter(pk__in=ids), by)
         (messages.warning if outcome.skipped else messages.success)(request, outcome.summary)
@@ -100,7 +102,9 @@ def unit_detail(request: HttpRequest, job: Job, unit_id: int) -> HttpResponse:
         "job": job,
         "unit": unit,
         "form": form,
-        "columns": [(name, unit.columns[name]) for name in job.unit_columns if name in unit.columns],
+        "columns": [
+            (name, unit.columns[name]) for name in job.unit_columns if name in unit.columns
+        ],
         "alike": [other for other in alike if other != unit],
         "reports": unit.slots.filter(reported=True).count(),
         "answers": answer_counts(job.spec, unit.judgments.filter(tainted=False)),

@@ -48,6 +48,8 @@ def set_gold(job: Job, golds: Mapping[int, Gold], by: User | None, confirm: bool
     with locked(job):
         units = list(job.units.filter(pk__in=golds))
         for unit in units:
+            if job.state != Job.State.DRAFT and job.spec.shows_image and not unit.picture_id:
+                raise Refusal(f"{unit} has no image, so nobody could be tested on it.")
             unit.gold = clean_gold(job.spec, golds[unit.pk])
             unit.is_gold, unit.awaits_decision = True, False
         Unit.objects.bulk_update(units, ["gold", "is_gold", "awaits_decision"], batch_size=200)
