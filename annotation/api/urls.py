@@ -23,7 +23,7 @@ of_a_job = [
     path("contests/", gold.ContestList.as_view(), name="api-contests"),
     path("contests/<int:contest_id>/", gold.ContestDecision.as_view(), name="api-contest"),
     path("team/", accounts.Team.as_view(), name="api-team"),
-    path("team/members/<username>/", accounts.Member.as_view(), name="api-team-member"),
+    path("team/members/<str:username>/", accounts.Member.as_view(), name="api-team-member"),
     path("team/invitations/", accounts.InvitationList.as_view(), name="api-team-invitations"),
     path(
         "team/invitations/<int:link_id>/",

@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from annotation.questionnaire.questions import (
     Answer,
@@ -69,7 +70,7 @@ def _neighbouring_grades(scale: Scale, ticks: Counter[str]) -> list[str]:
     codes = [str(grade) for grade in scale.grades]
     if len(codes) == 2:  # Gold that accepts both would test nothing.
         return [max(codes, key=ticks.__getitem__)]
-    pairs = zip(codes, codes[1:], strict=False)
+    pairs = pairwise(codes)
     best = max(pairs, key=lambda pair: ticks[pair[0]] + ticks[pair[1]])
     return [code for code in best if ticks[code]]
 

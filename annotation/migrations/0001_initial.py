@@ -459,6 +459,14 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("dismissed", models.BooleanField(default=False)),
                 (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="contests",
+                        to="annotation.job",
+                    ),
+                ),
+                (
                     "judgment",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,

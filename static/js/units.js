@@ -1,9 +1,5 @@
 // Ticking units in the gallery, and answering from the keyboard.
 
-for (const button of document.querySelectorAll("[data-ask]")) {
-  button.addEventListener("click", (event) => confirm(button.dataset.ask) || event.preventDefault());
-}
-
 for (const form of document.querySelectorAll("[data-selection]")) {
   const boxes = [...form.querySelectorAll("[name=unit]")];
   const all = form.querySelector("[data-all]");
