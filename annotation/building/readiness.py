@@ -8,7 +8,7 @@ from django.db.models import Count, F, Min, Q
 from django.template.defaultfilters import pluralize
 
 from annotation.building.forecast import Forecast, forecast
-from annotation.models import Job, Link
+from annotation.models import Job, Link, Run
 from annotation.models.units import DEALABLE_GOLD
 from annotation.questionnaire.rules import Rules
 from annotation.recruiting import origins
@@ -60,7 +60,10 @@ def warnings(job: Job, expected: Forecast | None = None) -> list[Finding]:
 
 
 def _problems_with_units(job: Job) -> Iterator[Finding]:
-    if not job.units.filter(is_gold=False).exists():
+    unfinished = [Run.State.WAITING, Run.State.RUNNING]
+    if job.runs.filter(kind="copy-units", state__in=unfinished).exists():
+        yield Finding("Its units are still being copied.")
+    elif not job.units.filter(is_gold=False).exists():
         yield Finding("It has no units to judge.", "units")
     wanted = Q(is_gold=False, set_aside=False, trusted_count__lt=F("target"))
     dealt = job.units.filter(DEALABLE_GOLD | wanted)

@@ -59,7 +59,7 @@ def dump_spec(spec: Spec) -> str:
 def _parse_yaml(content: bytes | str, source: str) -> Any:
     try:
         return YAML(typ="safe", pure=True).load(content)
-    except (YAMLError, RecursionError) as error:
+    except (YAMLError, RecursionError, ValueError, TypeError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""
         raise Refusal(f"{source}{place}: {getattr(error, 'problem', error)}.") from error

@@ -1,0 +1,182 @@
+"""Editing, cloning, packing and deleting jobs."""
+
+import io
+from zipfile import ZipFile
+
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.core.management.base import CommandError
+
+from annotation import jobs, pictures
+from annotation.building import bundles, deleting, editing, starts
+from annotation.errors import Refusal
+from annotation.intake.images import store_picture
+from annotation.models import Job, Judgment, Person, Picture
+from annotation.questionnaire.files import PRESETS, dump_spec, load_preset
+from annotation.work import dealing
+from tests.support.studies import (
+    NO_GOLD,
+    WRONG,
+    catch_up,
+    enrol,
+    image_bytes,
+    make_job,
+    qualified,
+    work,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+def question(spec):
+    return spec["steps"][0]["questions"][0]
+
+
+def reverse_labels(spec):
+    options = question(spec)["options"]
+    for option, label in zip(options, [o["label"] for o in reversed(options)], strict=True):
+        option["label"] = label
+
+
+def add_example(job, seed=7):
+    digest = store_picture(image_bytes(seed)).digest
+    jobs.edit_spec(job, lambda spec: editing.add_examples(spec, "beauty", "5", [digest]), None)
+    return digest
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda spec: question(spec)["options"].pop(),
+        lambda spec: question(spec).update(kind="single"),
+        lambda spec: question(spec).update(name="quality"),
+        lambda spec: spec["steps"][0].update(shows="both"),
+        lambda spec: editing.add_step(spec, "beauty", shows="title"),
+        reverse_labels,
+    ],
+)
+def test_meaning_is_fixed_from_the_first_page_dealt(change):
+    jobs.edit_spec(make_job("unanswered", gold=0, **NO_GOLD), change, None)
+    job = make_job(gold=0, **NO_GOLD)
+    dealing.deal(enrol(job))
+    before = job.spec
+    with pytest.raises(Refusal, match="what their answers mean"):
+        jobs.edit_spec(job, change, None)
+    assert job.spec == Job.objects.get(pk=job.pk).spec == before
+
+
+def test_wording_is_mended_at_any_time_and_the_log_says_what_changed():
+    work(qualified(job := make_job()))
+    jobs.edit_spec(job, lambda spec: question(spec)["options"][0].update(label="Very poor"), None)
+    jobs.set_rules(job, {"deal_within": None, "adaptive": {"max_judgments": 9}}, None)
+    assert [entry.summary for entry in job.audit_entries.order_by("pk")][-2:] == [
+        "Changed the questionnaire",
+        "Changed deal_within from category to none, adaptive.max_judgments from 15 to 9",
+    ]
+
+
+def test_rules_that_would_taint_someone_wait_for_confirmation():
+    job = make_job()
+    work(contributor := qualified(job), WRONG, pages=1)
+    with pytest.raises(jobs.WouldTaint, match="1 contributor,"):
+        jobs.set_rules(job, {"min_trust": 0.95}, None)
+    assert (job.rules.min_trust, job.judgments.filter(tainted=True).count()) == (0.7, 0)
+    jobs.set_rules(job, {"min_trust": 0.95}, None, confirm=True)
+    contributor.refresh_from_db()
+    assert contributor.tainted
+
+
+def test_a_running_job_refuses_a_quiz_that_its_gold_cannot_fill():
+    with pytest.raises(Refusal, match="could not go on"):
+        jobs.set_rules(make_job(gold=10), {"quiz_tries": 2}, None)
+
+
+def test_a_renamed_option_is_followed_by_its_series_and_derived_labels():
+    job = make_job(preset="art-emotions", gold=0, launch=False)
+
+    def rename(name, old, new):
+        data = job.spec.questions[name].model_dump(mode="json")
+        codes = {code: new if code == old else code for code in job.spec.questions[name].codes}
+        data["options"] = [option | {"code": codes[option["code"]]} for option in data["options"]]
+        jobs.edit_spec(job, lambda spec: editing.change_question(spec, name, data, codes), None)
+
+    rename("title_emotions", "love", "affection")
+    rename("face_body", "face", "head")
+    assert "affection" in job.spec.questions["art_emotions"].codes
+    assert job.spec.analysis.derived[0].cases[1].any_of == ("head", "body")
+    jobs.edit_spec(job, lambda spec: editing.remove_step(spec, "art"), None)
+    assert ([step.name for step in job.spec.steps], job.spec.analysis.derived) == (
+        ["image", "title"],
+        (),
+    )
+
+
+@pytest.mark.parametrize(("copy", "units"), [("settings", 0), ("gold", 20), ("everything", 28)])
+def test_a_clone_starts_afresh(copy, units):
+    work(qualified(source := make_job(judgments_per_unit=1)))
+    job = starts.clone(source, "again", None, copy)
+    assert (job.state, job.spec, job.units.count()) == ("draft", source.spec, units)
+    assert not job.units.filter(trusted_count__gt=0).exists()
+    assert job.links.get().token != source.links.get().token
+
+
+def test_a_large_clone_is_filled_in_the_background(monkeypatch):
+    monkeypatch.setattr(starts, "BATCH", 10)
+    job = starts.clone(make_job(), "again", None, "everything")
+    assert jobs.launch_problems(job)[0] == "Its units are still being copied."
+    catch_up()
+    assert (job.units.count(), jobs.launch_problems(job)) == (28, [])
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_downloaded_spec_reads_back_the_same(preset):
+    name, content = bundles.pack(jobs.create_job("study", load_preset(preset)))
+    assert bundles.unpack(io.BytesIO(content), name) == load_preset(preset)
+
+
+def test_a_spec_takes_its_examples_to_another_install(tmp_path):
+    digest = add_example(job := make_job())
+    name, content = bundles.pack(job)
+    Picture.objects.filter(pk=digest).delete()
+    assert bundles.unpack(io.BytesIO(content), name) == job.spec
+    ZipFile(io.BytesIO(content)).extractall(tmp_path)
+    call_command("create_job", "unzipped", "--spec", tmp_path / "spec.yaml")
+    assert Job.objects.get(slug="unzipped").spec == job.spec
+
+
+def test_an_uploaded_spec_reads_no_file_on_the_server(tmp_path):
+    (image := tmp_path / "private.jpg").write_bytes(image_bytes())
+    text = dump_spec(load_preset("beauty", [f"examples={{beauty: {{'5': ['{image}']}}}}"]))
+    with ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("spec.yaml", text)
+    with pytest.raises(Refusal, match=r"is not in a\.zip"):
+        bundles.unpack(packed, "a.zip")
+    with pytest.raises(Refusal, match="has not been added here"):
+        jobs.create_job("a", bundles.unpack(io.BytesIO(text.encode()), "a.yaml"))
+    assert not Picture.objects.exists()
+
+
+def test_a_deleted_job_leaves_only_what_other_jobs_use():
+    job, other = make_job(), make_job("other")
+    example = pictures.rendition_name(add_example(job))
+    export = default_storage.save(f"jobs/{job.pk}/exports/a.csv", ContentFile(b"id"))
+    work(qualified(job))
+    deleting.delete_job(job, None)
+    jobs.create_job("study", load_preset("beauty"))
+    catch_up()
+    assert sorted(Job._base_manager.values_list("slug", flat=True)) == ["other", "study"]
+    assert not Judgment.objects.exists()
+    assert not Person.objects.exists()
+    shared = pictures.rendition_name(other.units.first().picture_id)
+    assert [default_storage.exists(name) for name in (example, export, shared)] == [0, 0, 1]
+
+
+def test_the_commands_create_check_and_launch(capsys):
+    call_command("create_job", "empty", "--preset", "beauty", "--set", "quiz_size=6")
+    with pytest.raises(CommandError, match=r"(?s)no units to judge.*need 7"):
+        call_command("launch_job", "empty")
+    job = make_job(launch=False)
+    call_command("launch_job", "study")
+    assert capsys.readouterr().out.splitlines()[-1] == jobs.join_url(job)

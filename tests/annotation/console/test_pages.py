@@ -1,0 +1,220 @@
+"""The console's forms, filled in and sent as a browser would."""
+
+from html.parser import HTMLParser
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from annotation import jobs
+from annotation.console.rules import RulesForm
+from annotation.models import Job
+from annotation.questionnaire.adaptive import Adaptive
+from annotation.questionnaire.rules import Rules
+from annotation.recruiting import links
+from tests.support.staff import make_user, signed_in
+from tests.support.studies import WRONG, make_job, qualified, work
+
+pytestmark = pytest.mark.django_db
+
+
+class Entered(HTMLParser):
+    """What a page's fields would send if left as they are."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.values, self.open, self.in_template = {}, None, False
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        self.in_template |= tag == "template"
+        if self.in_template or "disabled" in attrs:
+            return
+        if tag == "input" and (
+            attrs.get("type") not in ("checkbox", "radio") or "checked" in attrs
+        ):
+            blank = "on" if attrs.get("type") == "checkbox" else ""
+            self.values.setdefault(attrs["name"], []).append(attrs.get("value", blank))
+        elif tag in ("select", "textarea"):
+            self.open = attrs["name"]
+        elif (
+            tag == "option" and self.open and ("selected" in attrs or self.open not in self.values)
+        ):
+            self.values[self.open] = [attrs["value"]]
+
+    def handle_data(self, data):
+        if self.lasttag == "textarea" and self.open:
+            self.values[self.open] = [data.removeprefix("\n").replace("\n", "\r\n")]
+
+    def handle_endtag(self, tag):
+        self.in_template &= tag != "template"
+        if tag in ("select", "textarea"):
+            self.open = None
+
+
+@pytest.fixture
+def client():
+    return signed_in(make_user("admin", is_superuser=True))
+
+
+def url(name, *args):
+    return reverse(name, args=["study", *args])
+
+
+def send(client, address, changes=(), opened=None):
+    form = Entered((opened or client.get(address)).text).values
+    return client.post(address, form | dict(changes), follow=True)
+
+
+def spec():
+    return Job.objects.get(slug="study").spec
+
+
+def test_saving_any_form_untouched_changes_nothing(client):
+    job = make_job(preset="art-emotions", country_source="declared", countries="[GB, IE]")
+    work(qualified(job), pages=1)
+    link = links.add_link(job, "prolific", {}, None)
+    logged = job.audit_entries.count()
+    pages = [url("setup"), url("setup-rules"), url("setup-spec"), url("setup-step", "art")]
+    pages += [url("setup-question", name) for name in job.spec.questions] + [url("link", link.pk)]
+    for address in pages:
+        assert send(client, address).redirect_chain, address
+    assert (spec(), job.audit_entries.count()) == (job.spec, logged)
+
+
+def test_the_form_holds_every_rule():
+    names = {name.split("-")[-1] for name in RulesForm(make_job(), None).fields}
+    assert names >= (Rules.model_fields | Adaptive.model_fields).keys() - {"adaptive"}
+
+
+def test_saving_rules_keeps_what_a_colleague_changed_meanwhile(client):
+    job = make_job()
+    opened = client.get(url("setup-rules"))
+    jobs.set_rules(job, {"judgments_per_unit": 7}, None)
+    changes = {"rules-adaptive-rule": "estimate", "rules-max_judgments_per_contributor": ""}
+    send(client, url("setup-rules"), changes, opened)
+    rules = spec().rules
+    assert (rules.judgments_per_unit, rules.adaptive.rule) == (7, "estimate")
+    assert rules.max_judgments_per_contributor is None
+
+
+def test_a_stale_spec_file_is_not_saved_over_a_newer_one(client):
+    job = make_job()
+    opened = client.get(url("setup-spec"))
+    jobs.set_rules(job, {"judgments_per_unit": 7}, None)
+    assert "since you opened this page" in send(client, url("setup-spec"), opened=opened).text
+    assert spec().rules.judgments_per_unit == 7
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"rules-quiz_pass": 9}, "“Pass mark” cannot be more than “Quiz size”"),
+        ({"rules-countries": "Narnia"}, "Narnia is not a country"),
+        ({"rules-min_trust": 70}, "less than or equal to 1"),
+        ({"rules-gold_per_page": 10**30}, "must be less than “Units per page”"),
+    ],
+)
+def test_a_bad_rule_is_explained_in_the_forms_words(client, changes, cause):
+    make_job()
+    assert cause in send(client, url("setup-rules"), changes).text
+
+
+def test_a_stricter_trust_rule_is_saved_once_confirmed(client):
+    work(qualified(make_job()), WRONG, pages=1)
+    asked = send(client, url("setup-rules"), {"rules-min_trust": 0.95})
+    assert ("Confirm and save" in asked.text, spec().rules.min_trust) == (True, 0.7)
+    send(client, url("setup-rules"), {"confirm": "yes"}, asked)
+    assert spec().rules.min_trust == 0.95
+
+
+def test_a_step_asks_a_question_again_and_can_be_moved_and_removed(client):
+    make_job(launch=False)
+    send(client, url("setup-new-step"), {"shows": "both", "repeats": "beauty"})
+    client.post(url("setup-questions"), {"step-up": "both"})
+    assert [(name, q.series) for name, q in spec().questions.items()] == [
+        ("both_beauty", "beauty"),
+        ("beauty", "beauty"),
+    ]
+    refused = client.post(url("setup-questions"), {"step-remove": "image"}, follow=True)
+    assert "depends on beauty" in refused.text
+    client.post(url("setup-questions"), {"step-remove": "both"})
+    assert list(spec().questions) == ["beauty"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"row0-code": "best"}, ">A scale&#x27;s codes are whole numbers, not best"),
+        ({"row0-code": "2"}, ">The option 2 is listed twice"),
+        ({"row": ["row0"]}, "at least two options"),
+        ({"name": "Beauty!"}, "Use small letters"),
+    ],
+)
+def test_a_bad_question_is_explained(client, changes, cause):
+    make_job(gold=0, launch=False)
+    assert cause in send(client, url("setup-question", "beauty"), changes).text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.yaml", b"title: [", "a.yaml, line 1"),
+        ("a.yaml", b"\xff\xd8\xff\xe0", "a.yaml"),
+        ("a.yaml", b"title: 2026-13-45", "a.yaml"),
+        ("a.yaml", b"title: T\nstep: []", "there is no such setting"),
+        ("a.zip", b"title: T", "cannot be read as a zip"),
+    ],
+)
+def test_a_bad_spec_file_is_named_with_its_cause(client, name, content, cause):
+    form = {"start": "file", "name": "study", "file": SimpleUploadedFile(name, content)}
+    assert cause in client.post(reverse("new-job"), form).text
+    assert not Job.objects.exists()
+
+
+def test_only_a_job_that_one_manages_can_be_cloned():
+    reader = signed_in(make_user("reader", make_job(), "researcher", can_create_jobs=True))
+    reader.post(reverse("new-job"), {"start": "clone", "source": "study", "name": "mine"})
+    assert Job.objects.count() == 1
+
+
+def test_a_job_is_launched_steered_and_deleted(client):
+    make_job(gold=0, launch=False)
+    assert "cannot be launched yet" in client.post(url("launch"), follow=True).text
+    states = []
+    for name in ("run-without-gold", "launch", "pause", "launch"):
+        client.post(url(name))
+        states.append(Job.objects.get().state)
+    assert states == ["draft", "running", "paused", "running"]
+    assert "0 of 24 trusted" in client.post(url("job-target"), {"target": 3}, follow=True).text
+    assert "not its name" in client.post(url("delete-job"), {"slug": "stud"}).text
+    client.post(url("delete-job"), {"slug": "study"})
+    assert client.get(url("job")).status_code == 404
+
+
+def test_a_contributor_is_found_stopped_and_erased_without_showing_their_id(client):
+    job = make_job()
+    work(contributor := qualified(job))
+    job.contributors.update(recruiter_id="5f3a9c")
+    page = url("contributor", contributor.pk)
+    assert client.post(url("find-contributor"), {"who": " 5f3a9c "}).url == page
+    stopped = client.post(page, {"verdict": "stopped"}, follow=True).text
+    assert "Stopped by an admin" in stopped
+    assert "5f3a9c" not in stopped + client.get(url("contributors")).text
+    client.post(url("erase-contributor", contributor.pk))
+    assert not job.judgments.exists()
+
+
+def test_a_researcher_sees_progress_but_no_way_in():
+    job = make_job()
+    html = signed_in(make_user("reader", job, "researcher")).get(url("job")).text
+    assert "0 of 40 trusted judgments" in html
+    assert job.links.get().token not in html
+
+
+def test_invited_names_stay_text_in_a_spreadsheet(client):
+    link = links.add_link(make_job(), "invitations", {}, None)
+    client.post(url("invitations", link.pk), {"names": "=1+1\r\n\r\nZoë", "count": 1})
+    lines = client.get(url("invitations-download", link.pk)).getvalue().decode().splitlines()
+    assert [line.split(",")[0] for line in lines[1:]] == ["'=1+1", "Zoë", ""]
