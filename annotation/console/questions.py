@@ -6,6 +6,7 @@ from functools import partial
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.text import capfirst
 
 from annotation import jobs
 from annotation.accounts.access import manages_job, staff_user
@@ -93,7 +94,7 @@ def question(
                 change = partial(editing.add_question, step=step_name, question=data)
             jobs.edit_spec(job, change, staff_user(request))
         except Refusal as refusal:
-            form.add_error(None, PLACE.sub("", str(refusal)))
+            form.add_error(None, capfirst(PLACE.sub("", str(refusal))))
         else:
             messages.success(request, "The question is saved.")
             return redirect("setup-questions", job.slug)

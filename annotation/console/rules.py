@@ -8,6 +8,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.text import capfirst
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
@@ -118,7 +119,7 @@ class RulesForm(forms.Form):
                 self.add_error(name, cause)
             else:
                 line = re.sub(r"\w+_\w+", lambda m: labels.get(m[0], m[0]), line)
-                self.add_error(None, line.removeprefix("rules: "))
+                self.add_error(None, capfirst(line.removeprefix("rules: ")))
 
 
 @manages_job

@@ -7,6 +7,8 @@ from typing import Any
 
 from pydantic import ValidationError
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.reader import ReaderError
 from ruamel.yaml.scalarstring import walk_tree
 
 from annotation.errors import Refusal
@@ -17,6 +19,14 @@ PRESET_DIR = Path(__file__).parent.parent / "presets"
 PRESETS = sorted(path.stem for path in PRESET_DIR.glob("*.yaml"))
 MAX_SPEC_BYTES = 1_000_000
 TEXT_KEYS = {"title", "consent", "instructions"}
+
+
+class AsWritten(SafeConstructor):
+    """Leaves values as text, so that the code 007 is not 7. The spec knows which are numbers."""
+
+
+for tag in ("bool", "int", "float", "timestamp"):
+    AsWritten.add_constructor(f"tag:yaml.org,2002:{tag}", AsWritten.construct_scalar)
 
 
 def load_preset(name: str, overrides: Iterable[str] = ()) -> Spec:
@@ -57,8 +67,12 @@ def dump_spec(spec: Spec) -> str:
 
 
 def _parse_yaml(content: bytes | str, source: str) -> Any:
+    parser = YAML(typ="safe", pure=True)
+    parser.Constructor = AsWritten
     try:
-        return YAML(typ="safe", pure=True).load(content)
+        return parser.load(content)
+    except ReaderError as error:
+        raise Refusal(f"{source} is not plain text in UTF-8. Save it as that.") from error
     except (YAMLError, RecursionError, ValueError, TypeError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""

@@ -5,7 +5,6 @@ from statistics import mean
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pytest import approx
 
 from annotation.building import odds, readiness
 from annotation.building.forecast import forecast
@@ -29,7 +28,9 @@ def test_the_quiz_chance_is_the_mean_over_every_draw(chances, needed):
         )
 
     expected = mean(map(passes, combinations(chances, 3)))
-    assert odds.passes_quiz(Rules(quiz_size=3, quiz_pass=needed), chances) == approx(expected)
+    assert odds.passes_quiz(Rules(quiz_size=3, quiz_pass=needed), chances) == pytest.approx(
+        expected
+    )
 
 
 @given(st.sampled_from([0, 3]), st.integers(0, 2), st.integers(1, 5), st.floats(0.5, 1))
@@ -51,20 +52,20 @@ def test_the_stop_chance_agrees_with_the_real_rule_on_every_history(size, per_pa
             stopped += chance * any(
                 assess(rules, quizzes, Tally(sum(d), len(d)), True).stopped for d in done
             )
-    assert odds.is_stopped(rules, 0.85, 3) == approx(stopped / passed)
+    assert odds.is_stopped(rules, 0.85, 3) == pytest.approx(stopped / passed)
 
 
 def test_a_random_clicker_on_two_of_five_grades():
     spec = load_preset("beauty")
     chances = odds.at_random(spec, [gold("beauty", "4", "5")] * 20)
-    assert odds.passes_quiz(spec.rules, chances) == approx(0.04980736)
+    assert odds.passes_quiz(spec.rules, chances) == pytest.approx(0.04980736)
 
 
 def test_a_random_clicker_ticks_one_two_or_three_options():
     spec = load_preset("art-emotions")
     golds = [gold("face_body", "face"), gold("art_emotions", "love", forbidden=["anger"])]
     love = mean([1 / 20, 17 / 171, 136 / 969])
-    assert odds.at_random(spec, golds) == approx([mean([1 / 3, 1]), love])
+    assert odds.at_random(spec, golds) == pytest.approx([mean([1 / 3, 1]), love])
 
 
 @pytest.mark.django_db

@@ -14,7 +14,7 @@ from annotation.building import bundles, deleting, editing, starts
 from annotation.errors import Refusal
 from annotation.intake.images import store_picture
 from annotation.models import Job, Judgment, Person, Picture
-from annotation.questionnaire.files import PRESETS, dump_spec, load_preset
+from annotation.questionnaire.files import PRESETS, dump_spec, load_preset, load_spec
 from annotation.work import dealing
 from tests.support.studies import (
     NO_GOLD,
@@ -134,6 +134,17 @@ def test_a_large_clone_is_filled_in_the_background(monkeypatch):
 def test_a_downloaded_spec_reads_back_the_same(preset):
     name, content = bundles.pack(jobs.create_job("study", load_preset(preset)))
     assert bundles.unpack(io.BytesIO(content), name) == load_preset(preset)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_codes_stay_as_they_were_written(encoding):
+    codes = ["007", "7", "1e3", "1.10", "true", "no", "2026-01-01", "café"]
+    options = ", ".join(f"{{code: {code}}}" for code in codes)
+    asked = f"{{name: q, kind: single, prompt: Which?, options: [{options}]}}"
+    text = f"title: 1984\r\nsteps: [{{name: s, questions: [{asked}]}}]\r\n"
+    spec = load_spec(text.encode(encoding), "a.yaml")
+    assert (spec.title, spec.questions["q"].codes) == ("1984", codes)
+    assert load_spec(dump_spec(spec).encode(), "a.yaml") == spec
 
 
 def test_a_spec_takes_its_examples_to_another_install(tmp_path):

@@ -161,8 +161,8 @@ def test_a_bad_question_is_explained(client, changes, cause):
     ("name", "content", "cause"),
     [
         ("a.yaml", b"title: [", "a.yaml, line 1"),
-        ("a.yaml", b"\xff\xd8\xff\xe0", "a.yaml"),
-        ("a.yaml", b"title: 2026-13-45", "a.yaml"),
+        ("a.yaml", "title: Café".encode("cp1252"), "a.yaml is not plain text in UTF-8"),
+        ("a.yaml", b"", "a spec is a mapping"),
         ("a.yaml", b"title: T\nstep: []", "there is no such setting"),
         ("a.zip", b"title: T", "cannot be read as a zip"),
     ],
