@@ -162,7 +162,7 @@ def test_a_bad_question_is_explained(client, changes, cause):
     [
         ("a.yaml", b"title: [", "a.yaml, line 1"),
         ("a.yaml", "title: Café".encode("cp1252"), "a.yaml is not plain text in UTF-8"),
-        ("a.yaml", b"", "a spec is a mapping"),
+        ("a.yaml", b"id,image", "a spec is a mapping"),
         ("a.yaml", b"title: T\nstep: []", "there is no such setting"),
         ("a.zip", b"title: T", "cannot be read as a zip"),
     ],
