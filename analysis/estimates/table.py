@@ -1,8 +1,51 @@
+"""The `estimates` export."""
+
+import numpy as np
 import pandas as pd
 
-from analysis.frames import Study
+from analysis.estimates.fitting import estimated_questions, options_of
+from analysis.estimates.stored import ASSISTED, HUMAN, current_estimates, read_estimates
+from analysis.exports.formats import Options, table_format
 from annotation.models import Job
+from annotation.questionnaire.spec import Spec
+
+NOT_FOR_EVALUATION = (
+    "Assisted values include an image model's predictions. Do not use them to train or evaluate "
+    "image models."
+)
 
 
-def estimates_table(job: Job, study: Study) -> pd.DataFrame:
-    raise NotImplementedError
+def _misfit(spec: Spec) -> str:
+    return "" if estimated_questions(spec) else "It has no question with options."
+
+
+@table_format(
+    "estimates",
+    "Estimates",
+    "Scores, labels and shares that allow for each rater's habits, with 95% intervals.",
+    misfit=_misfit,
+)
+def estimates_table(job: Job, options: Options) -> pd.DataFrame:
+    """A row for each unit, judged or not, and each option of each question."""
+    stored = current_estimates(job)
+    keys = pd.Series(dict(job.units.order_by("pk").values_list("pk", "key")), dtype=str)
+    cells = [(q.name, option) for q in estimated_questions(job.spec) for option in options_of(q)]
+    layout = pd.MultiIndex.from_tuples(cells, names=["question", "option"])
+    found = read_estimates(stored)
+    unit = keys.index.get_indexer(pd.Index(found["unit"]))
+    cell = layout.get_indexer(pd.MultiIndex.from_frame(found[["question", "option"]]))
+    kept = (unit >= 0) & (cell >= 0)
+
+    table = layout.to_frame(index=False).take(np.tile(np.arange(len(cells)), len(keys)))
+    table = table.reset_index(drop=True)
+    table.insert(0, "id", keys.array.repeat(len(cells)))
+    for name in ["n", *HUMAN, *ASSISTED]:
+        column = np.full(len(table), 0 if name == "n" else np.nan)
+        column[(unit * len(cells) + cell)[kept]] = found[name][kept]
+        table[name] = column.round(5)
+    table.attrs["notes"] = [
+        f"The intervals of {name} are undefined: {facts['undefined']}."
+        for name, facts in stored.questions.items()
+        if facts["undefined"]
+    ] + [NOT_FOR_EVALUATION] * any(facts["skill"] for facts in stored.questions.values())
+    return table

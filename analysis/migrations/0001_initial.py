@@ -9,24 +9,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="CrowdModel",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("question", models.CharField(max_length=60)),
-                ("version", models.PositiveSmallIntegerField()),
-                ("revision", models.BigIntegerField()),
-                ("judgments", models.BigIntegerField()),
-                ("arrays", models.BinaryField()),
-                ("summary", models.JSONField(default=dict)),
-                ("fitted_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Import",
             fields=[
                 (
@@ -68,6 +50,23 @@ class Migration(migrations.Migration):
                 ("file", models.CharField(max_length=200)),
                 ("previous_file", models.CharField(blank=True, max_length=200)),
                 ("headlines", models.JSONField(default=list)),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredEstimates",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveSmallIntegerField()),
+                ("revision", models.BigIntegerField()),
+                ("file", models.CharField(max_length=200)),
+                ("previous_file", models.CharField(blank=True, max_length=200)),
+                ("questions", models.JSONField(default=dict)),
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),

@@ -12,15 +12,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
-            model_name="crowdmodel",
-            name="job",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="crowd_models",
-                to="annotation.job",
-            ),
-        ),
-        migrations.AddField(
             model_name="import",
             name="job",
             field=models.ForeignKey(
@@ -48,6 +39,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="storedestimates",
+            name="job",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="estimates",
+                to="annotation.job",
+            ),
+        ),
+        migrations.AddField(
             model_name="storedreport",
             name="job",
             field=models.ForeignKey(
@@ -55,10 +55,6 @@ class Migration(migrations.Migration):
                 related_name="reports",
                 to="annotation.job",
             ),
-        ),
-        migrations.AddConstraint(
-            model_name="crowdmodel",
-            constraint=models.UniqueConstraint(fields=("job", "question"), name="one_crowd_model"),
         ),
         migrations.AddConstraint(
             model_name="prior",

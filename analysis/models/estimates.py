@@ -17,22 +17,20 @@ class Prior(models.Model):
         return self.question
 
 
-class CrowdModel(models.Model):
-    """What was learnt about one question's raters. With a unit's answers it gives its estimate."""
+class StoredEstimates(models.Model):
+    """A job's latest estimates. `analysis.estimates.stored` writes and reads them."""
 
-    job = models.ForeignKey("annotation.Job", models.CASCADE, related_name="crowd_models")
-    question = models.CharField(max_length=60)
-    # A model of another version is ignored and learnt again from the answers.
+    job = models.OneToOneField("annotation.Job", models.CASCADE, related_name="estimates")
+    # Estimates of another version are ignored and made again from the answers.
     version = models.PositiveSmallIntegerField()
-    # The job's revision and its units' trusted judgments when the answers were read.
+    # The job's revision when its judgments were read.
     revision = models.BigIntegerField()
-    judgments = models.BigIntegerField()
-    arrays = models.BinaryField()
-    summary = models.JSONField(default=dict)
-    fitted_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["job", "question"], name="one_crowd_model")]
+    # In storage: a Parquet table, and the one before, which may be in use.
+    file = models.CharField(max_length=200)
+    previous_file = models.CharField(max_length=200, blank=True)
+    # By question: why its intervals are `undefined`, and the scorer's `skill` if there is one.
+    questions = models.JSONField(default=dict)
+    made_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return self.question
+        return self.file

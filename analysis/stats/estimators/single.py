@@ -14,6 +14,7 @@ import pandas as pd
 
 from analysis.stats.estimators.crowd import Crowd, Estimates, Groups, Z
 from analysis.stats.estimators.shrinkage import EVIDENCE
+from analysis.stats.labels import cross_count
 
 ROUNDS = 30
 SETTLED = 2e-4
@@ -21,7 +22,11 @@ SETTLED = 2e-4
 ACCURACY_WEIGHT = 4.0
 # How many answers that expected row of a confusion matrix is worth beside the rater's own row.
 CONFUSION_WEIGHT = 10.0
-EVENNESS, BASE = 0.15, 0.5
+# Left free, the crowd's confusions and the base rates can drift until one option explains all.
+# So they keep these parts of errors spread evenly, and of the plain vote.
+EVENNESS, VOTED = 0.15, 0.5
+# An item that misleads one person misleads others, so answers are not independent evidence.
+DEPENDENCE = 0.2
 # Before any data, people are taken to know the answer this often and otherwise to guess.
 KNOWING_GUESS, GUESS_WEIGHT = 0.5, 2.0
 # The powers to which predictions may be raised, which calibrates them.
@@ -46,9 +51,11 @@ def estimate_labels(
         raise ValueError(f"{crowd.answers[chosen < 0].iloc[0]} is not one of the options.")
     undefined = crowd.why_undefined(chosen)
     fit = _Fit(crowd, chosen, len(options))
-    chances = fit.run()
-    n, variance, skill = pd.Series(crowd.item.count(), crowd.items), fit.doubt(chances), 0.0
-    raters = crowd.describe_raters(undefined, **fit.rater_figures(chances, options))
+    evidence, n = fit.run(), pd.Series(crowd.item.count(), crowd.items)
+    discount = 1 + DEPENDENCE * (n.to_numpy()[:, None] - 1)
+    fitted, chances = _normalise(evidence), _normalise(evidence / discount)
+    variance, skill = fit.odds_variance(fitted) / discount**2, 0.0
+    raters = crowd.describe_raters(undefined, **fit.rater_figures(fitted, options))
     if predictions is not None and (assisted := _assist(crowd, chances, predictions[options])):
         table, skill = assisted
         chances, n = table.to_numpy(), n.reindex(table.index, fill_value=0)
@@ -77,24 +84,24 @@ class _Fit:
         self.cell_answer = Groups(cells % width, width)
 
     def run(self) -> np.ndarray:
+        """The log odds of each item's options, taking its answers to be independent."""
         item = self.crowd.item
-        votes = np.bincount(item.of * self.width + self.chosen, minlength=item.size * self.width)
-        chances = (votes.reshape(-1, self.width) / item.count()[:, None]).astype(np.float32)
+        votes = cross_count(item.of, self.chosen, item.size, self.width)
+        chances = (votes / item.count()[:, None]).astype(np.float32)
         voted = chances.sum(axis=0)
         for _ in range(ROUNDS):
             confusions = self._confusions(chances)
             evidence = item.sum(np.log(confusions.given / confusions.total))
-            evidence += np.log(BASE * chances.sum(axis=0) + (1 - BASE) * voted + 1)
+            evidence += np.log((1 - VOTED) * chances.sum(axis=0) + VOTED * voted + 1)
             last, chances = chances, _normalise(evidence)
             if np.abs(chances - last).sum() < SETTLED * item.size:
                 break
-        chances = chances.astype(float)
-        return chances / chances.sum(axis=1, keepdims=True)
+        return evidence.astype(float)
 
-    def doubt(self, chances: np.ndarray) -> np.ndarray:
+    def odds_variance(self, chances: np.ndarray) -> np.ndarray:
         """The variance of each option's log odds, from the Dirichlet's own variance."""
         confusions = self._confusions(chances.astype(np.float32))
-        own = self.crowd.item.sum(1 / confusions.given - 1 / confusions.total).astype(float)
+        own = self.crowd.item.sum(1 / confusions.given - 1 / confusions.total).astype(float).clip(0)
         rivals = chances + 1e-9
         weighted = rivals * own
         others = weighted.sum(axis=1, keepdims=True) - weighted
@@ -166,7 +173,7 @@ def _assist(
         return None
     base = (chances.sum(axis=0) + 1) / (len(chances) + chances.shape[1])
     logs = np.log(predictions.clip(1e-3, 1))
-    logs -= np.log(predictions.clip(1e-3, 1).mean())
+    logs -= np.log(np.exp(logs).mean())
     judged, likelihood = logs.loc[crowd.items[known]].to_numpy(), chances[known] / base
     gains = [
         np.log((_normalise(np.log(base) + power * judged) * likelihood).sum(axis=1)).sum()

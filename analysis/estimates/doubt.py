@@ -1,0 +1,100 @@
+"""The rules of adaptive collection, free of the database so that simulations can share them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from analysis.estimates.fitting import estimate, estimated_questions
+from analysis.stats.labels import tick_matrix
+from annotation.questionnaire.adaptive import Adaptive
+from annotation.questionnaire.questions import ChoiceQuestion, Multi, Scale
+from annotation.questionnaire.spec import Spec
+
+# Seven of ten equal trusts must reach a confidence of 0.7, whatever floating point makes of it.
+SETTLED = 1 + 1e-9
+
+
+@dataclass(frozen=True)
+class Spending:
+    """Over the units that want judgments, gold aside."""
+
+    # Judgments collected or already asked for, and how many of those are past a minimum.
+    committed: int
+    extra: int
+    # The share of the units that have their minimum.
+    begun: float
+
+
+def deciding_questions(spec: Spec) -> list[ChoiceQuestion]:
+    named = spec.rules.adaptive.questions
+    return [q for q in estimated_questions(spec) if not named or q.name in named]
+
+
+def measure_doubt(
+    spec: Spec, judgments: pd.DataFrame, priors: Mapping[str, pd.DataFrame | None]
+) -> pd.Series:
+    """By item, the doubt about its least settled question: 1 at the limit, more beyond it.
+
+    `judgments` has `_item`, `_worker`, `_trust` and a column for each deciding question.
+    """
+    adaptive, doubts = spec.rules.adaptive, []
+    for question in deciding_questions(spec):
+        given = judgments[judgments[question.name].notna()]
+        answers = given[["_item", "_worker", "_trust", question.name]].set_axis(
+            ["item", "worker", "trust", "answer"], axis=1
+        )
+        if adaptive.rule == "confidence":
+            doubts.append(adaptive.min_confidence / _confidence(question, answers))
+        else:
+            doubts.append(_of_estimate(adaptive, question, answers, priors.get(question.name)))
+    # A question that people leave unanswered holds nothing up.
+    by_question = pd.concat([doubt.reindex(judgments["_item"].unique()) for doubt in doubts], axis=1)
+    return by_question.fillna(0).max(axis=1)
+
+
+def plan(doubts: pd.Series, budget: int | None, spending: Spending) -> tuple[pd.Index, pd.Index]:
+    """Of these waiting units, those that get one more judgment and those that stop.
+
+    The rest wait on. A budget is released as units reach their minimum, the most doubtful first,
+    so that the earliest units cannot use it up.
+    """
+    doubtful = doubts[doubts > SETTLED].sort_values(ascending=False, kind="stable").index
+    if budget is not None:
+        left = budget - spending.committed
+        released = int(np.ceil((left + spending.extra) * spending.begun)) - spending.extra
+        chosen = doubtful[: max(0, min(left, released))]
+        if len(chosen) < left:
+            return chosen, doubts.index.difference(doubtful)
+        doubtful = chosen
+    return doubtful, doubts.index.difference(doubtful)
+
+
+def _of_estimate(
+    adaptive: Adaptive, question: ChoiceQuestion, answers: pd.DataFrame, prior: pd.DataFrame | None
+) -> pd.Series:
+    verdict = estimate(question, answers, prior).verdict
+    if prior is not None and not answers["item"].isin(verdict.index).all():
+        verdict = verdict.combine_first(estimate(question, answers).verdict)
+    if isinstance(question, Scale):
+        return verdict[""] / adaptive.margin
+    sure = _least_decided(verdict) if isinstance(question, Multi) else verdict.max(axis=1)
+    return (1 - sure) / (1 - adaptive.certainty)
+
+
+def _confidence(question: ChoiceQuestion, answers: pd.DataFrame) -> pd.Series:
+    """CrowdFlower's: the share of the trust that is behind the leading answer."""
+    # Where there is no gold, nobody has a trust and everyone counts the same.
+    trust = answers["trust"].astype(float).fillna(1).clip(lower=1e-6)
+    total = trust.groupby(answers["item"]).sum()
+    if isinstance(question, Multi):
+        ticks = pd.DataFrame(tick_matrix(answers["answer"], question.codes), answers.index)
+        behind = ticks.mul(trust, axis=0).groupby(answers["item"]).sum()
+        return _least_decided(behind.div(total, axis=0))
+    return trust.groupby([answers["item"], answers["answer"]]).sum().groupby(level=0).max() / total
+
+
+def _least_decided(chances: pd.DataFrame) -> pd.Series:
+    """Each option of a multi choice is a yes or no of its own."""
+    return (chances - 0.5).abs().min(axis=1) + 0.5

@@ -1,0 +1,147 @@
+"""A job's estimates as last fitted: one Parquet table with a row for each unit and option."""
+
+import secrets
+import tempfile
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from analysis.estimates import raters
+from analysis.estimates.fitting import estimate, estimated_questions, options_of
+from analysis.frames import Study, load_study
+from analysis.models.estimates import StoredEstimates
+from analysis.priors import load_prior
+from analysis.stats.estimators.crowd import Estimates
+from annotation.background import Progress, no_progress
+from annotation.locking import locked
+from annotation.models import Job
+from annotation.questionnaire.questions import ChoiceQuestion, Multi
+
+VERSION = 1
+HUMAN = ["estimate", "low", "high"]
+ASSISTED = ["assisted", "assisted_low", "assisted_high"]
+# The last is the chance of passing Ag4, for multi choice.
+FIGURES = [*HUMAN, *ASSISTED, "ag4"]
+# Rows are in order of question and unit, so a unit's page reads one such group for each question.
+ROW_GROUP = 50_000
+
+
+def stored_estimates(job: Job) -> StoredEstimates | None:
+    """None before the first fit. They are behind if their revision is below the job's."""
+    return StoredEstimates.objects.filter(job=job, version=VERSION).first()
+
+
+def current_estimates(
+    job: Job, study: Study | None = None, progress: Progress = no_progress
+) -> StoredEstimates:
+    """Estimates at least as new as `study`, or as the job; fitted now unless they are stored."""
+    if study is None:
+        job.refresh_from_db()
+    stored = stored_estimates(job)
+    if stored and stored.revision >= (study or job).revision:
+        return stored
+    return _refresh(job, study or load_study(job), progress)
+
+
+def read_estimates(stored: StoredEstimates, **equal: str | int) -> pd.DataFrame:
+    """The rows with a given `unit`, `question` or `option`: those columns, `n` and FIGURES."""
+    return _read(stored.file, equal, None)
+
+
+def read_figure(stored: StoredEstimates, question: str, option: str, figure: str) -> pd.Series:
+    """One of FIGURES, by unit id."""
+    return _figure(stored.file, question, option, figure)
+
+
+def _refresh(job: Job, study: Study, progress: Progress) -> StoredEstimates:
+    import pyarrow.parquet
+
+    texts = [("question", pyarrow.string()), ("option", pyarrow.string())]
+    numbers = [("unit", pyarrow.int64()), ("n", pyarrow.int32())]
+    schema = pyarrow.schema([*texts, *numbers, *((name, pyarrow.float32()) for name in FIGURES)])
+    questions, facts, effects = estimated_questions(study.spec), {}, {}
+    with tempfile.TemporaryFile() as file:
+        with pyarrow.parquet.ParquetWriter(file, schema) as writer:
+            for done, question in enumerate(questions):
+                progress(done, len(questions))
+                rows, facts[question.name], effects[question.name] = _fit(job, study, question)
+                writer.write_table(pyarrow.Table.from_pandas(rows, schema, False), ROW_GROUP)
+        name = f"jobs/{job.pk}/estimates/{study.revision}-{secrets.token_hex(4)}.parquet"
+        name = default_storage.save(name, File(file))
+    if not (stored := stored_estimates(job)) or stored.revision <= study.revision:
+        raters.store_effects(job, effects)
+    with locked(job):
+        stored = StoredEstimates.objects.filter(job=job).first() or StoredEstimates(job=job)
+        outdated = name
+        if stored.version != VERSION or stored.revision <= study.revision:
+            outdated, stored.previous_file, stored.file = stored.previous_file, stored.file, name
+            stored.version, stored.revision = VERSION, study.revision
+            stored.questions, stored.made_at = facts, timezone.now()
+            stored.save()
+    if outdated:
+        default_storage.delete(outdated)
+    return stored
+
+
+def _fit(
+    job: Job, study: Study, question: ChoiceQuestion
+) -> tuple[pd.DataFrame, dict[str, Any], pd.DataFrame]:
+    """One question's rows, what is known of them as a whole, and its raters."""
+    answers = study.answers_to(question.name)
+    human = estimate(question, answers)
+    # Gold is chosen for its agreement, and a cheat may know it, so it says nothing of the rest.
+    every = study.answers_to(question.name, with_gold=True)
+    on_gold = every["item"].map(study.units["is_gold"]).astype(bool)
+    fits = [human, estimate(question, every[on_gold & ~every["item"].isin(human.n.index)])]
+    tables = {name: pd.concat([getattr(fit, name) for fit in fits]) for name in ["n", *HUMAN]}
+    if isinstance(question, Multi):
+        tables["ag4"] = pd.concat([fit.verdict * (np.nan if fit.undefined else 1) for fit in fits])
+    units, skill = tables["n"].index, None
+    if (predictions := load_prior(job, question)) is not None:
+        wanted = study.units.index.difference(fits[1].n.index)
+        assisted = estimate(question, answers, predictions[predictions.index.isin(wanted)])
+        tables |= _beside(assisted, tables)
+        units, skill = tables["assisted"].index, assisted.skill
+
+    units, options = units.sort_values().astype("int64"), options_of(question)
+    rows = {
+        "question": question.name,
+        "option": np.tile(np.array(options, object), len(units)),
+        "unit": units.repeat(len(options)),
+        "n": tables["n"].reindex(units, fill_value=0).to_numpy("int32").repeat(len(options)),
+    }
+    for name in FIGURES:
+        rows[name] = tables[name].reindex(units).to_numpy("f4").ravel() if name in tables else np.nan
+    return pd.DataFrame(rows), {"undefined": human.undefined, "skill": skill}, human.raters
+
+
+def _beside(assisted: Estimates, human: dict[str, Any]) -> dict[str, pd.DataFrame]:
+    """A unit that has no prediction keeps its human estimate."""
+    rest = human["n"].index.difference(assisted.n.index)
+    return {
+        name: pd.concat([getattr(assisted, figure), human[figure].loc[rest]])
+        for name, figure in zip(ASSISTED, HUMAN, strict=True)
+    }
+
+
+def _read(file: str, equal: dict[str, str | int], columns: list[str] | None) -> pd.DataFrame:
+    import pyarrow.parquet
+
+    filters = [(column, "==", value) for column, value in equal.items()]
+    with default_storage.open(file) as stored:
+        table = pyarrow.parquet.read_table(
+            stored, columns=columns, filters=filters or None, use_threads=False, pre_buffer=False
+        )
+    return table.to_pandas()
+
+
+# A stored file never changes, so its name is a safe key.
+@lru_cache(maxsize=16)
+def _figure(file: str, question: str, option: str, figure: str) -> pd.Series:
+    rows = _read(file, {"question": question, "option": option}, ["unit", figure])
+    return rows.set_index("unit")[figure]
