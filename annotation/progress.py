@@ -4,7 +4,8 @@ import time
 from dataclasses import dataclass
 
 from django.core.cache import cache
-from django.db.models import Count
+from django.db.models import Count, F, Max, Q, Sum
+from django.db.models.functions import Greatest, Least
 
 from annotation.models import Job
 
@@ -29,14 +30,14 @@ class JobProgress:
 
 
 def job_progress(job: Job) -> JobProgress:
-    units = job.units.filter(is_gold=False, set_aside=False)
-    groups = list(units.values_list("target", "trusted_count").annotate(n=Count("*")))
     return JobProgress(
-        units=sum(n for _, _, n in groups),
-        complete_units=sum(n for target, count, n in groups if count >= target),
-        wanted=sum(target * n for target, _, n in groups),
-        collected=sum(min(target, count) * n for target, count, n in groups),
-        most_lacking=max([0, *(target - count for target, count, _ in groups)]),
+        **job.units.filter(is_gold=False, set_aside=False).aggregate(
+            units=Count("*"),
+            complete_units=Count("pk", filter=Q(trusted_count__gte=F("target"))),
+            wanted=Sum("target", default=0),
+            collected=Sum(Least("trusted_count", "target"), default=0),
+            most_lacking=Greatest(Max(F("target") - F("trusted_count"), default=0), 0),
+        )
     )
 
 

@@ -11,6 +11,7 @@ from annotation.api.addresses import url_for
 from annotation.contributing import feedback
 from annotation.contributing.api.base import ContributorView
 from annotation.contributing.api.entrance import TAGS, EndingSerializer
+from annotation.gold import contests
 from annotation.models import Contributor, Page
 from annotation.recruiting import visits
 from annotation.work import broken_images, dealing, joining, sending
@@ -86,8 +87,8 @@ class CorrectionSerializer(serializers.Serializer):
 
 
 class MissedGoldSerializer(serializers.Serializer):
-    key = serializers.CharField()
-    judgment = serializers.IntegerField()
+    key = serializers.CharField(source="slot_key")
+    contested = serializers.BooleanField()
     corrections = CorrectionSerializer(many=True)
 
 
@@ -179,19 +180,27 @@ class SendStep(PageView):
         }
         return Response(SentSerializer(shown).data)
 
-    def misses(self, page: Page) -> list[dict[str, Any]]:
+    def misses(self, page: Page) -> list[feedback.Miss]:
         contributor = self.contributor
         if contributor.unread_page_id == page.pk:
             Contributor.objects.filter(pk=contributor.pk, unread_page=page).update(unread_page=None)
-        keys = dict(page.slots.values_list("unit", "key"))
-        return [
-            {
-                "key": keys[m.judgment.unit_id],
-                "judgment": m.judgment.pk,
-                "corrections": m.corrections,
-            }
-            for m in feedback.describe(contributor, page)["misses"]
-        ]
+        return feedback.describe(contributor, page)["misses"]
+
+
+class ObjectionSerializer(serializers.Serializer):
+    key = serializers.CharField(help_text="The `key` of one of the page's misses.")
+    text = serializers.CharField(help_text="Why their answer should count as right.")
+
+
+class ContestMiss(ContributorView):
+    @extend_schema(
+        tags=TAGS, summary="Contest a miss", request=ObjectionSerializer, responses={204: None}
+    )
+    def post(self, request: Request, page_token: str) -> Response:
+        """It counts as a miss until an admin forgives it."""
+        given = self.validated(ObjectionSerializer)
+        contests.contest(self.contributor, page_token, given["key"], given["text"])
+        return Response(status=204)
 
 
 class ReportImage(PageView):

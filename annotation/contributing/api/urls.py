@@ -11,6 +11,7 @@ urlpatterns = [
     path("work/leave/", pages.Leave.as_view(), name="api-work-leave"),
     path("work/pages/", pages.TakePage.as_view(), name="api-work-pages"),
     path(PAGE, pages.SendStep.as_view(), name="api-work-page"),
+    path(f"{PAGE}contest/", pages.ContestMiss.as_view(), name="api-work-contest"),
     path(f"{PAGE}report/", pages.ReportImage.as_view(), name="api-work-report"),
     path(f"{PAGE}images/<slug:slot_key>/", images.UnitImage.as_view(), name="api-work-image"),
 ]

@@ -59,6 +59,8 @@ def test_a_miss_is_explained_and_the_first_answer_stands():
     assert miss["corrections"][0]["reason"] == "Sharp and well lit."
     assert sent["trust"] == 0
     assert client.post(page["url"], fill(page, RIGHT)).json() == sent
+    client.post(f"{page['url']}contest/", {"key": miss["key"], "text": "It is blurred."})
+    assert Judgment.objects.get(missed=True).contest.text == "It is blurred."
 
 
 @pytest.mark.parametrize("answer", [99, "4.5", True, None, {"a": 1}, [4, 5], "\x00", [[4]]])
