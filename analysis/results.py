@@ -17,6 +17,8 @@ from django.utils import timezone
 from analysis.aggregation import UnitResults, aggregate_units
 from analysis.frames import load_study
 from analysis.models.results import Results
+from analysis.report.headlines import make_headlines
+from analysis.report.subject import Subject
 from annotation.locking import locked
 from annotation.models import Job
 
@@ -27,6 +29,7 @@ OWN_COLUMN = "_column:"
 def refresh_results(job: Job) -> Results:
     study = load_study(job)
     results = aggregate_units(study)
+    headlines = make_headlines(Subject(job, study, results))
     with tempfile.TemporaryFile() as file:
         _flatten(results).reset_index().to_parquet(file, index=False)
         name = f"jobs/{job.pk}/results/{study.revision}-{secrets.token_hex(4)}.parquet"
@@ -37,6 +40,7 @@ def refresh_results(job: Job) -> Results:
         if stored.revision <= study.revision:
             outdated, stored.previous_file, stored.file = stored.previous_file, stored.file, name
             stored.revision, stored.made_at = study.revision, timezone.now()
+            stored.headlines = headlines
             stored.save()
     if outdated:
         default_storage.delete(outdated)

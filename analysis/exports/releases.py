@@ -1,5 +1,7 @@
 """The two papers' own file formats. They have no flags, so only final labels go in."""
 
+from decimal import ROUND_HALF_UP, Decimal
+
 import numpy as np
 import pandas as pd
 
@@ -111,4 +113,7 @@ def only_final(study: Study, table: pd.DataFrame) -> pd.DataFrame:
 
 def _rounded(values: pd.Series, places: int) -> pd.Series:
     """A half goes away from zero, as in the release. NumPy would take it to the even digit."""
-    return np.sign(values) * np.floor((values.abs() * 10**places).round(6) + 0.5) / 10**places
+    step = Decimal(10) ** -places
+    distinct = values.dropna().unique()
+    rounded = {value: float(Decimal(value).quantize(step, ROUND_HALF_UP)) for value in distinct}
+    return values.map(rounded).astype(float)

@@ -23,10 +23,13 @@ class StoredReport(models.Model):
     """A job's latest report for one way of splitting its units."""
 
     job = models.ForeignKey("annotation.Job", models.CASCADE, related_name="reports")
-    split = models.TextField(blank=True)
-    revision = models.BigIntegerField()
+    split = models.TextField()
+    revision = models.BigIntegerField(default=-1)
+    # Something that a section shows has changed since, though the job's revision has not.
+    outdated = models.BooleanField(default=False)
+    made_at = models.DateTimeField(default=timezone.now)
     # The document's format and its JSON. Text, since a JSON column may reorder its groups.
-    format = models.PositiveSmallIntegerField()
+    format = models.PositiveSmallIntegerField(default=0)
     document = models.TextField()
 
     class Meta:

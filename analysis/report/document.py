@@ -42,13 +42,25 @@ class Table(BaseModel):
     # The same rows for each group of units, and what the groups are.
     split_by: str = ""
     groups: dict[str, Rows] = {}
+    # Whether a page shows it only when asked to.
+    folded: bool = False
+
+    def measure(self, label: str, group: str | None = None) -> Measure:
+        """From a table of one row, the cell under this heading."""
+        row = (self.rows if group is None else self.groups[group])[0]
+        cell = row[[column.label for column in self.columns].index(label)]
+        return cell if isinstance(cell, Measure) else Measure(float(cell))
 
 
 class Series(BaseModel):
     label: str
     values: list[float | None]
+    # The ends of an interval around each value.
     low: list[float | None] = []
     high: list[float | None] = []
+    # For lines: where its values stand, if not at the figure's `x`, and whether to join them.
+    x: list[float] = []
+    joined: bool = True
 
 
 class Figure(BaseModel):

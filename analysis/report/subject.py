@@ -1,14 +1,126 @@
-from dataclasses import dataclass
+"""What a report is about, as each of its sections gets it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from analysis.aggregation import UnitResults
 from analysis.frames import Study
+from analysis.report.document import Column, Rows, Table
+from analysis.report.splits import NO_SPLIT, Split, make_split
+from analysis.stats.labels import Votes, count_votes, tick_matrix
 from annotation.models import Job
+from annotation.questionnaire.questions import Multi, Scale, Single
+
+Choice = Single | Multi
 
 
 @dataclass(frozen=True)
 class Subject:
-    """What a report is about, as each of its sections gets it."""
+    """Units are known by their position in `study.units`, and judgments by theirs in
+    `study.judgments`. Everything here leaves out the judgments that do not count."""
 
     job: Job
     study: Study
     results: UnitResults
+    split_key: str = NO_SPLIT
+    # Tables that a section has made, by id, for the sections after it.
+    tables: dict[str, Table] = field(default_factory=dict)
+    _votes: dict[str, Votes] = field(default_factory=dict)
+    _ticks: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @cached_property
+    def is_counted(self) -> np.ndarray:
+        """By unit: gold is not, unless the job says so."""
+        return (~self.study.units["is_gold"] | self.study.spec.analysis.include_gold).to_numpy()
+
+    @cached_property
+    def everything(self) -> np.ndarray:
+        return np.flatnonzero(self.is_counted)
+
+    @cached_property
+    def split(self) -> Split:
+        return self.split_by(self.split_key)
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """By judgment, its unit."""
+        return self.study.units.index.get_indexer(pd.Index(self.study.judgments["unit"]))
+
+    @cached_property
+    def scales(self) -> list[Scale]:
+        return [q for q in self.study.spec.questions.values() if isinstance(q, Scale)]
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        return [q for q in self.study.spec.questions.values() if isinstance(q, Single | Multi)]
+
+    @property
+    def has_judgments(self) -> bool:
+        return bool(self.study.counted.any())
+
+    def split_by(self, key: str) -> Split:
+        return make_split(self.job, self.results, key, self.is_counted)
+
+    def judgments_of(self, units: np.ndarray) -> np.ndarray:
+        """By judgment, whether it counts and is about one of these units."""
+        wanted = np.zeros(len(self.study.units), bool)
+        wanted[units] = True
+        return wanted[self.places] & self.study.counted.to_numpy()
+
+    def final_among(self, units: np.ndarray) -> np.ndarray:
+        return units[self.study.final.to_numpy()[units]]
+
+    def scores(self, question: Scale) -> np.ndarray:
+        """By judgment; missing where there is none."""
+        return self.study.answers[question.name].where(self.study.counted).to_numpy(float)
+
+    def ticks(self, question: Choice) -> np.ndarray:
+        """Judgment by option. A judgment that has no answer has no tick."""
+        if question.name not in self._ticks:
+            answers = self.study.answers[question.name]
+            given = (answers.notna() & self.study.counted).to_numpy()
+            ticks = np.zeros((len(answers), len(question.codes)), bool)
+            ticks[given] = tick_matrix(answers[given], question.codes)
+            self._ticks[question.name] = ticks
+        return self._ticks[question.name]
+
+    def votes(self, question: Choice, units: np.ndarray | slice = slice(None)) -> Votes:
+        if question.name not in self._votes:
+            votes = self.results.votes[question.name]
+            if not self.study.counted.all():
+                answers = self.study.answers_to(question.name)
+                votes = count_votes(answers, question.codes, votes.n.index, votes.yielding)
+            self._votes[question.name] = votes
+        votes = self._votes[question.name]
+        return Votes(votes.counts.iloc[units], votes.n.iloc[units], votes.yielding)
+
+    def table(
+        self,
+        id: str,
+        title: str,
+        columns: list[Column],
+        rows_of: Callable[[np.ndarray], Rows],
+        **details: Any,
+    ) -> Table:
+        """A table with the rows that `rows_of` gives for all units, and for each group of them."""
+        groups = self.split.groups if len(self.split.groups) > 1 else {}
+        self.tables[id] = Table(
+            id=id,
+            title=title,
+            columns=columns,
+            rows=rows_of(self.everything),
+            split_by=self.split.name if groups else "",
+            groups={name: rows_of(units) for name, units in groups.items()},
+            **details,
+        )
+        return self.tables[id]
+
+
+def finite(values: Any) -> list[float | None]:
+    """Numbers for a figure, which leaves a gap where one is missing."""
+    return [float(x) if np.isfinite(x) else None for x in pd.Series(values, dtype=float)]

@@ -1,0 +1,104 @@
+"""A report's tables as text: for the page, as CSV and as LaTeX."""
+
+import csv
+import io
+from dataclasses import dataclass
+
+from analysis.report.document import Cell, Column, Rows, Table
+from analysis.stats.measures import Measure
+from annotation.intake.formulas import guard
+
+SHADES = 5
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
+    | {"κ": r"$\kappa$", "α": r"$\alpha$", "ρ": r"$\rho$", "−": "$-$", "\n": " ", "\r": " "}
+)
+
+
+@dataclass(frozen=True)
+class Flat:
+    """A table with its groups as further rows, each named in a first column."""
+
+    columns: list[Column]
+    headers: int
+    rows: Rows
+
+
+def flatten(table: Table, with_total: bool = True) -> Flat:
+    if not table.groups:
+        return Flat(table.columns, table.headers, table.rows)
+    groups = [*([("All", table.rows)] if with_total else []), *table.groups.items()]
+    rows = [[name, *row] for name, theirs in groups for row in theirs]
+    return Flat([Column(label=table.split_by), *table.columns], table.headers + 1, rows)
+
+
+def number_in(cell: Cell) -> float | None:
+    if isinstance(cell, Measure):
+        return cell.value
+    return None if isinstance(cell, str) else cell
+
+
+def show_value(cell: Cell, digits: int) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, int):
+        return f"{cell:,}"
+    if isinstance(cell, Measure) and cell.value is None:
+        return f"Undefined: {cell.undefined}"
+    return f"{number_in(cell):z,.{digits}f}".replace("-", "−")
+
+
+def show_interval(cell: Cell, digits: int) -> str:
+    if not isinstance(cell, Measure) or cell.low is None or cell.high is None:
+        return ""
+    return f"{show_value(float(cell.low), digits)} to {show_value(float(cell.high), digits)}"
+
+
+def as_csv(table: Table) -> str:
+    """Unrounded. An interval's ends are columns of their own; what is undefined says why."""
+    flat = flatten(table)
+    ranged = [any(show_interval(row[at], 0) for row in flat.rows) for at in range(len(flat.columns))]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(
+        guard(column.label + end)
+        for column, has_range in zip(flat.columns, ranged, strict=True)
+        for end in (("", " low", " high") if has_range else ("",))
+    )
+    for row in flat.rows:
+        cells: list[object] = []
+        for cell, has_range in zip(row, ranged, strict=True):
+            number = number_in(cell)
+            cells.append(guard(show_value(cell, 0)) if number is None else number)
+            if has_range:
+                cells += [getattr(cell, "low", None), getattr(cell, "high", None)]
+        writer.writerow(cells)
+    return text.getvalue()
+
+
+def as_latex(table: Table) -> str:
+    """For the booktabs package, and longtable if it would not fit on a page."""
+    flat = flatten(table)
+
+    def line(cells: list[str]) -> str:
+        return "  " + " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
+
+    def spell(cell: Cell, column: Column) -> str:
+        interval = show_interval(cell, column.digits)
+        return show_value(cell, column.digits) + (f" ({interval})" if interval else "")
+
+    layout = "l" * flat.headers + "r" * (len(flat.columns) - flat.headers)
+    caption = f"{table.title}. {table.note}".strip().translate(_LATEX)
+    head = [r"  \toprule", line([column.label for column in flat.columns]), r"  \midrule"]
+    body = [line(list(map(spell, row, flat.columns))) for row in flat.rows]
+    if len(body) > 40:
+        opening = [r"% \usepackage{booktabs,longtable}", rf"\begin{{longtable}}{{{layout}}}"]
+        opening += [rf"  \caption{{{caption}}} \\", *head, r"  \endfirsthead", *head, r"  \endhead"]
+        closing = [r"\end{longtable}"]
+    else:
+        opening = [r"% \usepackage{booktabs}", r"\begin{table}", r"\centering"]
+        opening += [rf"\caption{{{caption}}}", rf"\begin{{tabular}}{{{layout}}}", *head]
+        closing = [r"\end{tabular}", r"\end{table}"]
+    return "\n".join([*opening, *body, r"  \bottomrule", *closing, ""])

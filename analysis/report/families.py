@@ -1,0 +1,31 @@
+"""Choice questions as the report groups them: one question asked in several steps is a family."""
+
+from analysis.report.subject import Choice, Subject
+from annotation.questionnaire.questions import Multi
+from annotation.questionnaire.spec import Spec
+
+# With fewer options, figures of option against option say nothing that a table does not.
+MANY_OPTIONS = 4
+
+
+def families(subject: Subject) -> dict[str, list[Choice]]:
+    """By the name of its series or its only question, each family's questions in their order."""
+    found: dict[str, list[Choice]] = {}
+    for question in subject.choices:
+        series = question.series
+        # A series may share its name with a question outside it.
+        name = f"{series} series" if series in subject.study.spec.questions else series
+        found.setdefault(name or question.name, []).append(question)
+    return found
+
+
+def leading_multis(subject: Subject) -> list[Multi]:
+    """Of each family with many options its last question, where people have seen the most."""
+    last = [family[-1] for family in families(subject).values()]
+    return [q for q in last if isinstance(q, Multi) and len(q.options) >= MANY_OPTIONS]
+
+
+def step_names(spec: Spec, family: list[Choice]) -> list[str]:
+    """What tells a family's questions apart: their steps, unless two share one."""
+    steps = [next(step.name for step in spec.steps if q in step.questions) for q in family]
+    return steps if len(set(steps)) == len(steps) else [question.name for question in family]

@@ -1,0 +1,129 @@
+"""How a job's data was collected, in sentences made from its settings and its numbers."""
+
+import numpy as np
+
+from analysis.report.subject import Subject
+from annotation.models import Contributor, Job
+from annotation.questionnaire.questions import Multi, Question, Scale, Single
+from annotation.questionnaire.spec import Spec
+from annotation.wording import counted
+
+SHOWN = {"image": "the image", "title": "the title", "both": "the image and its title"}
+
+
+def describe_methods(subject: Subject) -> str:
+    job, spec = subject.job, subject.study.spec
+    # The rules say nothing of how imported judgments were collected.
+    dealt_here = job.judgments.filter(page__isnull=False).exists()
+    sentences = [_origin(job, dealt_here), _questionnaire(spec, dealt_here)]
+    if dealt_here:
+        sentences += [*_dealing(spec), *_quality(job)]
+    sentences += [_size(subject), *_labels(subject)]
+    if job.simulated:
+        sentences.append("Some or all of the judgments were simulated, not made by people.")
+    return " ".join(sentences)
+
+
+def _origin(job: Job, dealt_here: bool) -> str:
+    if not job.imports.exists():
+        return "Judgments were collected online with Beholder."
+    if dealt_here:
+        return "Some judgments were imported; the rest were collected with Beholder as follows."
+    return "Judgments that had been collected elsewhere were imported into Beholder."
+
+
+def _questionnaire(spec: Spec, dealt_here: bool) -> str:
+    steps = []
+    for step in spec.steps:
+        asked = _listed([_question(q) for q in step.questions if not getattr(q, "other_for", "")])
+        steps.append(f"saw {SHOWN[step.shows]} and answered {asked}" if dealt_here else asked)
+    if dealt_here:
+        return f"For each unit, contributors {'; then '.join(steps)}."
+    return f"They answer {'; '.join(steps)}."
+
+
+def _question(question: Question) -> str:
+    if isinstance(question, Scale):
+        low, high = (question.describe(g)[0] for g in (question.grades[0], question.grades[-1]))
+        form = f"{len(question.grades)} grades, from {low} to {high}"
+    elif isinstance(question, Single | Multi):
+        form = f"{'any' if isinstance(question, Multi) else 'one'} of {len(question.options)} options"
+    else:
+        form = "free text"
+    return f"“{question.prompt}” ({form})"
+
+
+def _dealing(spec: Spec) -> list[str]:
+    rules = spec.rules
+    within = f" of one {rules.deal_within}" if rules.deal_within else ""
+    wanted = f"{counted(rules.judgments_per_unit, 'judgment')} by different people"
+    if rules.adaptive.is_on:
+        wanted += f", and up to {rules.adaptive.max_judgments} where its result was still uncertain"
+    sentences = [
+        f"Pages held up to {counted(rules.units_per_page, 'unit')}{within}, drawn at random.",
+        f"Each unit was to get {wanted}.",
+    ]
+    if cap := rules.max_judgments_per_contributor:
+        sentences.append(f"Nobody could give more than {cap:,} judgments.")
+    if rules.min_seconds_per_page:
+        sentences.append(f"A page took at least {counted(rules.min_seconds_per_page, 'second')}.")
+    if rules.countries:
+        sentences.append(f"Only people in {_listed(list(rules.countries))} could take part.")
+    return sentences
+
+
+def _quality(job: Job) -> list[str]:
+    rules, sentences = job.rules, []
+    if not rules.uses_gold:
+        return ["No gold units were used to check the work."]
+    here = job.contributors.exclude(verdict=Contributor.Verdict.IMPORTED)
+    if rules.quiz_size:
+        failed = here.filter(stage=Contributor.Stage.FAILED_QUIZ).count()
+        sentences.append(
+            f"Contributors first had to answer {rules.quiz_pass} of {rules.quiz_size} gold units "
+            f"correctly; {failed:,} of the {here.count():,} who joined failed this quiz."
+        )
+    if rules.gold_per_page:
+        sentences.append(f"Each page hid {counted(rules.gold_per_page, 'gold unit')}.")
+    untrusted = here.filter(tainted=True).exclude(stage=Contributor.Stage.FAILED_QUIZ).count()
+    return [
+        *sentences,
+        f"Work was discarded and collected again if accuracy on gold fell below "
+        f"{100 * rules.min_trust:g}% or an admin stopped it, which applied to "
+        f"{counted(untrusted, 'contributor')}.",
+    ]
+
+
+def _size(subject: Subject) -> str:
+    study = subject.study
+    per_unit = np.bincount(subject.places[study.counted])
+    per_unit = per_unit[per_unit > 0]
+    if not len(per_unit):
+        return "There are no trusted judgments yet."
+    people = study.judgments["contributor"][study.counted].nunique()
+    by = f" by {counted(people, 'contributor')}" if people else ""
+    gold = ""
+    if study.judgments["is_gold"].any():
+        gold = f", answers to gold {'included' if study.spec.analysis.include_gold else 'excluded'}"
+    return (
+        f"The analysis rests on {counted(int(per_unit.sum()), 'trusted judgment')}{by} on "
+        f"{counted(len(per_unit), 'unit')} (median {np.median(per_unit):g} for each unit{gold})."
+    )
+
+
+def _labels(subject: Subject) -> list[str]:
+    sentences = []
+    if subject.scales:
+        sentences.append("A unit's score is the mean of its ratings.")
+    if subject.choices:
+        sentences.append(
+            "An option is a unit's Ag3, Ag4 or Ag5 label if at least 30, 40 or 50% of the "
+            "answers chose it."
+        )
+    if yielding := sorted({o.code for q in subject.choices for o in q.options if o.yields}):
+        sentences.append(f"The option {_listed(yielding)} is a label only if no other is.")
+    return sentences
+
+
+def _listed(things: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(things[:-1]), *things[-1:]])) or "a text box"

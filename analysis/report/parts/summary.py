@@ -1,0 +1,107 @@
+"""Who judged how much: the beauty paper's Table 3, and who was stopped."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from analysis.report.document import Block, Column, Fact, Facts, Paragraph, Rows, Section, Table
+from analysis.report.sections import section
+from analysis.report.subject import Subject
+from analysis.stats.measures import Measure
+from annotation.models import Contributor, Job
+
+NOT_RECORDED = Measure(undefined="not recorded")
+COLUMNS = ["Units", "Judgments", "Contributors", "Countries", "Trust"]
+
+TRUSTED = "Trusted"
+NOT_BEGUN = "Did not finish the quiz or a page"
+FAILED_QUIZ = "Failed the quiz"
+LOW_TRUST = "Stopped for low trust"
+BY_ADMIN = "Stopped by an admin"
+RECOVERING = "Below the minimum trust, but not stopped"
+TAINTED_ELSEWHERE = "Marked as tainted in the imported file"
+OUTCOMES = (TRUSTED, NOT_BEGUN, FAILED_QUIZ, LOW_TRUST, BY_ADMIN, RECOVERING, TAINTED_ELSEWHERE)
+
+
+@section(10)
+def summary(subject: Subject) -> Section:
+    people = pd.DataFrame(
+        subject.job.contributors.values_list("pk", "country", "trust"),
+        columns=["id", "country", "trust"],
+    ).astype({"trust": float})
+    contributors = subject.study.judgments["contributor"]
+
+    def rows_of(units: np.ndarray) -> Rows:
+        judged = subject.judgments_of(units)
+        theirs = people[people["id"].isin(contributors[judged].dropna().unique())]
+        countries = theirs["country"][theirs["country"] != ""].nunique()
+        trust = theirs["trust"].mean() if theirs["trust"].notna().any() else NOT_RECORDED
+        known = len(theirs) if len(theirs) or not judged.any() else NOT_RECORDED
+        return [[len(units), int(judged.sum()), known, countries or NOT_RECORDED, trust]]
+
+    table = subject.table(
+        "summary",
+        "Size of the study",
+        [Column(label=label, digits=3) for label in COLUMNS],
+        rows_of,
+        headers=0,
+        note="Trusted judgments only. Trust is the contributors' mean accuracy on gold.",
+    )
+    facts = [
+        Fact(label=label, value=cell)
+        for label, cell in zip(COLUMNS, table.rows[0], strict=True)
+        if not isinstance(cell, Measure)
+    ]
+    blocks: list[Block] = [Facts(facts=facts), *_cautions(subject), table]
+    if outcomes := _outcomes(subject.job):
+        subject.tables[outcomes.id] = outcomes
+        blocks.append(outcomes)
+    return Section(id="summary", title="Summary", blocks=blocks)
+
+
+def _cautions(subject: Subject) -> list[Paragraph]:
+    texts = []
+    if subject.job.simulated:
+        texts.append("This job includes simulated judgments. It is no evidence about people.")
+    if not subject.has_judgments:
+        texts.append("There are no trusted judgments yet. The analyses appear as they arrive.")
+    elif provisional := int(subject.study.units["provisional"].sum()):
+        texts.append(
+            f"{provisional:,} of {len(subject.everything):,} units still want judgments. Their "
+            "answers count in scores, votes and agreement, but not in tables of labels."
+        )
+    return [Paragraph(text=text, tone="caution") for text in texts]
+
+
+def _outcomes(job: Job) -> Table | None:
+    people: Counter[str] = Counter()
+    sent: Counter[str] = Counter()
+    fields = ("stage", "verdict", "tainted", "judgment_count")
+    for stage, verdict, tainted, judgments in job.contributors.values_list(*fields):
+        outcome = _outcome(stage, verdict, tainted, judgments)
+        people[outcome] += 1
+        sent[outcome] += judgments
+    if not people:
+        return None
+    return Table(
+        id="contributors",
+        title="What became of the contributors",
+        note="Judgments here include the quiz and gold. Only trusted contributors' work counts.",
+        columns=[Column(label=label) for label in ("Outcome", "Contributors", "Judgments")],
+        rows=[[name, people[name], sent[name]] for name in OUTCOMES if people[name]],
+    )
+
+
+def _outcome(stage: str, verdict: str, tainted: bool, judgments: int) -> str:
+    if verdict == Contributor.Verdict.IMPORTED:
+        return TAINTED_ELSEWHERE if tainted else TRUSTED
+    if verdict == Contributor.Verdict.STOPPED:
+        return BY_ADMIN
+    if stage == Contributor.Stage.FAILED_QUIZ:
+        return FAILED_QUIZ
+    if stage == Contributor.Stage.STOPPED:
+        return LOW_TRUST
+    if stage != Contributor.Stage.WORK or not judgments:
+        return NOT_BEGUN
+    return RECOVERING if tainted else TRUSTED

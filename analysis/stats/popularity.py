@@ -1,0 +1,68 @@
+"""Popularity against beauty, after Schifanella, Redi and Aiello (ICWSM 2015), sections 3 and 4."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from analysis.stats.measures import NO_VARIATION, TOO_FEW_UNITS, Measure
+
+# Each bucket with the most favourites that it holds.
+BUCKETS = {"tail": 5, "torso": 45, "head": np.inf}
+Z_95 = 1.959964
+
+
+def as_counts(cells: pd.Series) -> pd.Series:
+    """Text as numbers of favourites; missing where a cell is not a number from 0 up."""
+    # A count has no decimals, so a mark before three digits separates thousands.
+    grouped = cells.str.fullmatch(r"\s*[1-9]\d{0,2}([,. ]\d{3})+\s*")
+    plain = cells.mask(grouped, cells.str.replace(r"[,. ]", "", regex=True))
+    numbers = pd.to_numeric(plain, errors="coerce").astype(float)
+    return numbers.where((numbers >= 0) & np.isfinite(numbers))
+
+
+def bucket(favourites: pd.Series) -> pd.Series:
+    return pd.cut(favourites, [-np.inf, *BUCKETS.values()], labels=list(BUCKETS))
+
+
+def gini(amounts: ArrayLike) -> Measure:
+    """0 if all have the same, and near 1 if one has everything."""
+    ordered = np.sort(np.asarray(amounts, float))
+    n = len(ordered)
+    if n < 2:
+        return TOO_FEW_UNITS
+    if not ordered.any():
+        return Measure(undefined="no favourites")
+    return Measure(float((2 * np.arange(n) - n + 1) @ ordered / (n * ordered.sum())))
+
+
+def spearman(first: ArrayLike, second: ArrayLike) -> Measure:
+    """Spearman's rho over the complete pairs, with Bonett and Wright's (2000) 95% interval."""
+    pairs = pd.DataFrame({"x": np.asarray(first), "y": np.asarray(second)}).dropna()
+    if len(pairs) < 3:
+        return TOO_FEW_UNITS
+    if (pairs.nunique() < 2).any():
+        return NO_VARIATION
+    rho = float(np.corrcoef(pairs.rank().to_numpy().T)[0, 1])
+    if len(pairs) < 5 or abs(rho) > 1 - 1e-12:
+        return Measure(rho)
+    margin = Z_95 * np.sqrt((1 + rho**2 / 2) / (len(pairs) - 3))
+    low, high = np.tanh(np.arctanh(rho) + np.array([-margin, margin]))
+    return Measure(rho, float(low), float(high))
+
+
+def at_least(amounts: ArrayLike, points: int = 60) -> pd.Series:
+    """By amount from 1 up, evenly spaced on a log axis: the percentage that have that much."""
+    ordered = np.sort(np.asarray(amounts, float))
+    steps = np.unique(np.geomspace(1, ordered.max(initial=1), points).round(6) // 1)
+    return pd.Series(100 * (1 - np.searchsorted(ordered, steps) / max(len(ordered), 1)), steps)
+
+
+def mean_by_popularity(favourites: pd.Series, values: pd.Series) -> pd.DataFrame:
+    """For bands of favourites that double in width: mean `favourites`, `n`, `mean` and `sd`."""
+    pairs = pd.DataFrame({"favourites": favourites, "value": values}).dropna()
+    return pairs.groupby(np.ceil(np.log2(pairs["favourites"] + 1)).to_numpy()).agg(
+        favourites=("favourites", "mean"),
+        n=("value", "size"),
+        mean=("value", "mean"),
+        sd=("value", "std"),
+    )
