@@ -58,6 +58,7 @@ class Format:
 
 
 FORMATS: dict[str, Format] = {}
+LEADING = ("aggregated", "judgments", "estimates", "contributors", "payments")
 
 
 def table_format(
@@ -92,7 +93,8 @@ def table_format(
 
 def all_formats() -> dict[str, Format]:
     autodiscover_modules("tasks")
-    return dict(sorted(FORMATS.items()))
+    order = [name for name in LEADING if name in FORMATS]
+    return {name: FORMATS[name] for name in [*order, *sorted(FORMATS)]}
 
 
 def find_format(name: str) -> Format:

@@ -13,6 +13,7 @@ from analysis.stats.labels import reaches
 from annotation.models import Job
 from annotation.questionnaire.questions import Multi, Scale
 from annotation.questionnaire.spec import Spec
+from annotation.wording import counted
 
 # In the release's order, by what a step shows.
 WIKIART_STEPS = {"both": "Art (image+title)", "image": "ImageOnly", "title": "TitleOnly"}
@@ -107,7 +108,9 @@ def only_final(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     """The rows of a table by unit id that may be published, with a note of those left out."""
     kept = table[study.final]
     if provisional := int(study.units["provisional"].sum()):
-        kept.attrs["notes"] = [f"Left out {provisional:,} unit(s) that still want judgments."]
+        kept.attrs["notes"] = [
+            f"Left out {counted(provisional, 'unit')} with too few judgments so far."
+        ]
     return kept
 
 

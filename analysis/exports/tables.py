@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 
 from analysis.aggregation import UnitResults, aggregate_units
+from analysis.estimates.table import estimates_table
 from analysis.exports.formats import Options, table_format
 from analysis.frames import load_study, load_units, read_rows
 from analysis.imports.table import ABOUT_JUDGMENT, UNIT_PREFIX
@@ -42,6 +43,15 @@ def judgments(job: Job, options: Options) -> pd.DataFrame:
         ],
         axis=1,
     )
+
+
+@table_format(
+    "estimates",
+    "Estimates",
+    "A row for each unit, question and option: estimates that allow for each rater's habits.",
+)
+def estimates(job: Job, options: Options) -> pd.DataFrame:
+    return estimates_table(job, load_study(job))
 
 
 def thresholds_with(threshold: float | None) -> list[float]:

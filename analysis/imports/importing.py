@@ -18,6 +18,7 @@ from annotation.errors import Refusal
 from annotation.models import Job, User
 from annotation.questionnaire.questions import Answer, Answers
 from annotation.questionnaire.spec import Spec
+from annotation.wording import counted
 
 MAX_PROBLEMS = 10
 
@@ -46,10 +47,12 @@ class Imported:
     def summary(self) -> str:
         stored = self.stored
         text = (
-            f"Imported {stored.judgments:,} judgment(s), {stored.units:,} new unit(s) "
-            f"and {stored.contributors:,} new contributor(s)."
+            f"Imported {counted(stored.judgments, 'judgment')}, "
+            f"{counted(stored.units, 'new unit')} "
+            f"and {counted(stored.contributors, 'new contributor')}."
         )
-        return text + (f" The job already had {stored.known:,} of them." if stored.known else "")
+        known = f" Skipped {counted(stored.known, 'judgment')} that the job already had."
+        return text + known if stored.known else text
 
 
 def import_judgments(
@@ -61,17 +64,19 @@ def import_judgments(
     progress: Progress = no_progress,
     name: str = "",
     infer: bool = False,
+    must_be_new: bool = False,
 ) -> Imported:
     """Add a file's judgments to a job, which is made if it is missing.
 
-    `name` is the file's name in messages. With `infer`, a job that has no judgments yet takes its
+    `name` is the file's name in messages. With `infer`, a draft that has no judgments takes its
     questionnaire from the file, as a missing one does.
     """
     if format not in READERS:
         raise Refusal(f"There is no import format {format}. Formats: {', '.join(READERS)}.")
     declared = [parse_declaration(text) for text in questions]
-    job = Job.objects.filter(slug=slug).first()
-    spec = job.spec if job and not (infer and not job.judgments.exists()) else None
+    job = None if must_be_new else Job.objects.filter(slug=slug).first()
+    infer = job is None or (infer and may_infer(job))
+    spec = job.spec if job and not infer else None
     batch = READERS[format].read(path, name or path.name, spec, declared, progress)
     if not batch.judgments:
         raise Refusal(f"{batch.name} has no judgments.")
@@ -84,6 +89,10 @@ def import_judgments(
     imported = Imported(job, store_batch(job, batch, answers, progress), batch.notes)
     audit.record(job, by, imported.summary.removesuffix("."))
     return imported
+
+
+def may_infer(job: Job) -> bool:
+    return job.launched_at is None and not job.judgments.exists()
 
 
 def check_answers(batch: Batch, spec: Spec) -> list[Answers]:
@@ -116,6 +125,8 @@ def check_answers(batch: Batch, spec: Spec) -> list[Answers]:
         kept = [judgment for judgment in batch.judgments if judgment.answers not in unanswered]
         if not kept:
             raise Refusal(f"{batch.name} has no answers to {', '.join(batch.questions)}.")
-        batch.notes.append(f"Left out {len(batch.judgments) - len(kept):,} row(s) with no answer.")
+        batch.notes.append(
+            f"Left out {counted(len(batch.judgments) - len(kept), 'row')} with no answer."
+        )
         batch.judgments = kept
     return checked

@@ -3,12 +3,12 @@
 import csv
 import io
 from dataclasses import dataclass
+from itertools import zip_longest
 
-from analysis.report.document import Cell, Column, Rows, Table
+from analysis.report.document import Cell, Column, Figure, Rows, Table
 from analysis.stats.measures import Measure
 from annotation.intake.formulas import guard
 
-SHADES = 5
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -59,7 +59,9 @@ def show_interval(cell: Cell, digits: int) -> str:
 def as_csv(table: Table) -> str:
     """Unrounded. An interval's ends are columns of their own; what is undefined says why."""
     flat = flatten(table)
-    ranged = [any(show_interval(row[at], 0) for row in flat.rows) for at in range(len(flat.columns))]
+    ranged = [
+        any(show_interval(row[at], 0) for row in flat.rows) for at in range(len(flat.columns))
+    ]
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(
@@ -75,6 +77,19 @@ def as_csv(table: Table) -> str:
             if has_range:
                 cells += [getattr(cell, "low", None), getattr(cell, "high", None)]
         writer.writerow(cells)
+    return text.getvalue()
+
+
+def figure_as_csv(figure: Figure) -> str:
+    """The numbers that a figure draws, a row for each point."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["series", "x", "value", "low", "high"])
+    for series in figure.series:
+        for x, *numbers in zip_longest(
+            series.x or figure.x, series.values, series.low, series.high
+        ):
+            writer.writerow([guard(series.label), guard(str(x)), *numbers])
     return text.getvalue()
 
 

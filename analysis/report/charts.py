@@ -111,14 +111,19 @@ def _lines(axes: Axes, figure: Figure) -> tuple[float, float]:
         if series.low and series.high:
             band = _numbers(series.low), _numbers(series.high)
             axes.fill_between(x, *band, color=colour, alpha=0.18, linewidth=0)
-    for is_log, name, axis in ((figure.log_x, "xscale", axes.xaxis), (figure.log_y, "yscale", axes.yaxis)):
+    for is_log, name, axis in (
+        (figure.log_x, "xscale", axes.xaxis),
+        (figure.log_y, "yscale", axes.yaxis),
+    ):
         if is_log:
             axes.set(**{name: "log"})
             axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
             low, high = axis.get_view_interval()
             within_a_decade = FuncFormatter(lambda value, _: f"{value:,.10g}")
             axis.set_minor_formatter(within_a_decade if high < 10 * low else NullFormatter())
-    axes.set(xlabel=_label(figure.x_label, 80), ylabel=_label(figure.y_label or figure.value_label, 50))
+    axes.set(
+        xlabel=_label(figure.x_label, 80), ylabel=_label(figure.y_label or figure.value_label, 50)
+    )
     axes.grid()
     _legend(axes, figure, handles)
     return WIDTH, 3.6
@@ -145,7 +150,9 @@ def _heatmap(axes: Axes, figure: Figure) -> tuple[float, float]:
             )
     rows, columns = values.shape
     names = [_label(name) for name in figure.x]
-    axes.set_xticks(np.arange(columns) + 0.5, names, rotation=45, ha="right", rotation_mode="anchor")
+    axes.set_xticks(
+        np.arange(columns) + 0.5, names, rotation=45, ha="right", rotation_mode="anchor"
+    )
     axes.set_yticks(np.arange(rows) + 0.5, [_label(series.label) for series in figure.series])
     axes.set(xlabel=figure.x_label, ylabel=figure.y_label, ylim=(rows, 0))
     axes.tick_params(length=0)

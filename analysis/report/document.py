@@ -122,6 +122,9 @@ class Report(BaseModel):
     splits: dict[str, str]
     sections: list[Section]
 
+    def find(self, id: str) -> Table | Figure | None:
+        return self.tables.get(id) or self.figures.get(id)
+
     @property
     def tables(self) -> dict[str, Table]:
         return {b.id: b for s in self.sections for b in s.blocks if isinstance(b, Table)}

@@ -4,11 +4,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
+from django.http import Http404, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
 
-from analysis.report.cells import as_csv, as_latex
+from analysis.report.cells import as_csv, as_latex, figure_as_csv
 from analysis.report.document import Figure, Report, Table
-from annotation.errors import Refusal
 
 STYLE_SHEETS = ("css/base.css", "css/console.css", "css/report.css")
 MEDIA_TYPES = {
@@ -19,6 +20,9 @@ MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "tex": "application/x-tex; charset=utf-8",
 }
+EXTENSIONS = {"table": ("csv", "tex"), "figure": ("svg", "png", "csv")}
+# These files carry their own styles, and need nothing else.
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
 
 def report_file(report: Report, extension: str) -> bytes:
@@ -26,17 +30,37 @@ def report_file(report: Report, extension: str) -> bytes:
     if extension == "json":
         return report.model_dump_json().encode()
     styles = [Path(str(finders.find(name))).read_text("utf-8") for name in STYLE_SHEETS]
-    context = {"report": report, "styles": styles, "standalone": True}
-    return render_to_string("report/file.html", context).encode()
+    return render_to_string("report/file.html", {"report": report, "styles": styles}).encode()
 
 
 def block_file(block: Figure | Table, extension: str) -> bytes:
-    """A figure as `svg` or `png`, or a table as `csv` or `tex`."""
-    if isinstance(block, Figure) and extension in ("svg", "png"):
-        return _drawn(block.model_dump_json(), extension)
-    if isinstance(block, Table) and extension in ("csv", "tex"):
+    if isinstance(block, Table):
         return (as_csv if extension == "csv" else as_latex)(block).encode()
-    raise Refusal("A figure comes as svg or png, and a table as csv or tex.")
+    if extension == "csv":
+        return figure_as_csv(block).encode()
+    return _drawn(block.model_dump_json(), extension)
+
+
+def report_response(report: Report, extension: str) -> HttpResponse:
+    if extension not in ("html", "json"):
+        raise Http404
+    return _response(report_file(report, extension), f"{report.job}-report", extension)
+
+
+def block_response(block: Figure | Table | None, extension: str) -> HttpResponse:
+    if block is None or extension not in EXTENSIONS[block.kind]:
+        raise Http404
+    return _response(block_file(block, extension), block.id, extension)
+
+
+def _response(content: bytes, name: str, extension: str) -> HttpResponse:
+    disposition = content_disposition_header(extension != "svg", f"{name}.{extension}")
+    headers = {
+        "Content-Disposition": disposition,
+        "Content-Security-Policy": POLICY,
+        "Cache-Control": "private, no-cache",
+    }
+    return HttpResponse(content, MEDIA_TYPES[extension], headers=headers)
 
 
 @lru_cache(maxsize=64)

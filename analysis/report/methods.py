@@ -47,7 +47,9 @@ def _question(question: Question) -> str:
         low, high = (question.describe(g)[0] for g in (question.grades[0], question.grades[-1]))
         form = f"{len(question.grades)} grades, from {low} to {high}"
     elif isinstance(question, Single | Multi):
-        form = f"{'any' if isinstance(question, Multi) else 'one'} of {len(question.options)} options"
+        form = (
+            f"{'any' if isinstance(question, Multi) else 'one'} of {len(question.options)} options"
+        )
     else:
         form = "free text"
     return f"“{question.prompt}” ({form})"

@@ -13,10 +13,21 @@ from analysis.stats.scales import count_grades, usual_count
 from annotation.questionnaire.questions import Multi, Scale
 
 MATCHING, KAPPA, CRONBACH = "Matching %", "Fleiss' κ", "Cronbach's α"
-KRIPPENDORFF, ICC, ICC_OF_MEAN, SPLIT_HALF = "Krippendorff's α", "ICC(1,1)", "ICC(1,k)", "Split-half"
+KRIPPENDORFF, ICC, ICC_OF_MEAN, SPLIT_HALF = (
+    "Krippendorff's α",
+    "ICC(1,1)",
+    "ICC(1,k)",
+    "Split-half",
+)
 
 # Each word with the value from which it holds: Landis and Koch (1977), and Koo and Li (2016).
-AGREEMENT_WORDS = {"almost perfect": 0.8, "substantial": 0.6, "moderate": 0.4, "fair": 0.2, "slight": 0}
+AGREEMENT_WORDS = {
+    "almost perfect": 0.8,
+    "substantial": 0.6,
+    "moderate": 0.4,
+    "fair": 0.2,
+    "slight": 0,
+}
 RELIABILITY_WORDS = {"excellent": 0.9, "good": 0.75, "moderate": 0.5}
 
 

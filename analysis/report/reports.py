@@ -11,12 +11,15 @@ from analysis.report.document import FORMAT, Report
 from analysis.report.sections import all_sections
 from analysis.report.splits import find_split, offered_splits
 from analysis.report.subject import Subject
+from analysis.sizes import is_within
 from annotation import background
 from annotation.background import Progress, no_progress
 from annotation.locking import locked
 from annotation.models import Job, Run
 
 STANDING, ON_REQUEST = "report", "split_report"
+# A job with no more rows than this needs no worker: its report takes a fraction of a second.
+MADE_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,8 @@ def latest_report(job: Job, split: str) -> Latest:
     report, is_current = stored_report(job, split)
     if is_current:
         return Latest(report, True, None)
+    if is_within(job, MADE_AT_ONCE):
+        return Latest(refresh_report(job, split), True, None)
     with locked(job):
         earlier = job.runs.filter(kind=ON_REQUEST, arguments__split=split)
         run = earlier.order_by("pk").last()

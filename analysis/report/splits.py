@@ -77,8 +77,12 @@ def _by_cells(cells: pd.Series) -> Groups:
     if distinct.str.contains("|", regex=False).any():
         cells = cells.str.split("|").explode().str.strip()
     cells = cells.str.replace(r":(0?\.\d+|1\.0+)$", "", regex=True)
-    sizes = cells[cells != ""].value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    kept = sorted(sizes.index[:MAX_GROUPS], key=lambda v: (numbers.fillna(0).get(v, 0), v.casefold()))
+    sizes = (
+        cells[cells != ""].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    )
+    kept = sorted(
+        sizes.index[:MAX_GROUPS], key=lambda v: (numbers.fillna(0).get(v, 0), v.casefold())
+    )
     named = cells.where(cells.isin(kept), REST).where(cells != "")
     return _by_category(named.astype(pd.CategoricalDtype([*dict.fromkeys([*kept, REST])])))
 

@@ -19,7 +19,9 @@ def label_percentages(votes: Votes, threshold: float) -> pd.Series:
     """Table 4's Ag rows: how often each option reaches the threshold, among the items where any
     does. As there, an option that yields to others is counted like them."""
     passed = reaches(votes.counts.to_numpy(), votes.n.to_numpy()[:, None], threshold)
-    return pd.Series(100 * divide(passed.sum(axis=0), passed.any(axis=1).sum()), votes.counts.columns)
+    return pd.Series(
+        100 * divide(passed.sum(axis=0), passed.any(axis=1).sum()), votes.counts.columns
+    )
 
 
 def predominant_percentages(votes: Votes) -> pd.Series:

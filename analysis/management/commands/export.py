@@ -5,6 +5,7 @@ from typing import Any
 from analysis.exports.exporting import export
 from analysis.exports.formats import Options, all_formats
 from annotation.management.base import BeholderCommand
+from annotation.wording import counted
 
 
 class Command(BeholderCommand):
@@ -36,4 +37,4 @@ class Command(BeholderCommand):
         options = Options(**{name: given[name] for name in Options.__dataclass_fields__})
         with self.progress("Exporting") as progress:
             written = export(self.find_job(job), format, output, options, progress)
-        self.say("\n".join([*written.notes, f"Wrote {written.rows:,} row(s) to {output}."]))
+        self.say("\n".join([*written.notes, f"Wrote {counted(written.rows, 'row')} to {output}."]))

@@ -6,6 +6,7 @@ from analysis.report.files import report_file
 from analysis.report.reports import refresh_report
 from annotation.errors import Refusal
 from annotation.management.base import BeholderCommand
+from annotation.wording import counted
 
 
 class Command(BeholderCommand):
@@ -29,4 +30,8 @@ class Command(BeholderCommand):
         with self.progress("Analysing") as progress:
             report = refresh_report(self.find_job(job), split, progress)
             output.write_bytes(report_file(report, extension))
-        self.say(f"Wrote {len(report.tables)} table(s) and {len(report.figures)} figure(s) to {output}.")
+        tables, figures = (
+            counted(len(report.tables), "table"),
+            counted(len(report.figures), "figure"),
+        )
+        self.say(f"Wrote {tables} and {figures} to {output}.")

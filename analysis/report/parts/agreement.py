@@ -15,6 +15,7 @@ from analysis.stats.agreement import judgments_needed
 from analysis.stats.bootstrap import Statistic
 from analysis.stats.measures import Measure
 from annotation.questionnaire.questions import Multi, Scale
+from annotation.wording import counted
 
 WANTED = (0.7, 0.8, 0.9)
 BY_OPTION = (raters.MATCHING, raters.KAPPA, raters.KRIPPENDORFF, raters.SPLIT_HALF)
@@ -52,10 +53,11 @@ def _column(label: str) -> Column:
 
 def _overall(subject: Subject, question: Scale | Choice, statistics: dict[str, Statistic]) -> Table:
     if isinstance(question, Scale):
+        first = counted(raters.cronbach_columns(subject, question), "score")
         note = (
             f"For κ a score is above the median ({raters.median_score(subject, question):g}) or "
-            f"not. Cronbach's α takes each unit's first {raters.cronbach_columns(subject, question)}"
-            " scores. Krippendorff's α is for interval data."
+            f"not. Cronbach's α takes each unit's first {first}. "
+            "Krippendorff's α is for interval data."
         )
     elif isinstance(question, Multi):
         note = "Each option is a question of yes or no, and these are pooled."

@@ -40,7 +40,11 @@ def labels(subject: Subject) -> Section | None:
             and MANY_OPTIONS <= len(question.options) <= MAX_HEATMAP_OPTIONS
         ]
     for question in subject.study.spec.questions.values():
-        if isinstance(question, Text) and question.other_for and (typed := _typed(subject, question)).rows:
+        if (
+            isinstance(question, Text)
+            and question.other_for
+            and (typed := _typed(subject, question)).rows
+        ):
             blocks.append(typed)
     return Section(id="labels", title="Votes and labels", blocks=blocks) if blocks else None
 

@@ -9,6 +9,7 @@ from analysis.report.subject import Subject, finite
 from analysis.stats import popularity
 from analysis.stats.pooled import divide
 from annotation.questionnaire.questions import Scale
+from annotation.wording import counted
 
 MAX_POINTS = 3000
 # The other signs of attention in Figure 1, by their columns' names.
@@ -26,7 +27,7 @@ def popularity_section(subject: Subject) -> Section | None:
         return None
     blocks: list[Block] = []
     if unknown := int(favourites[subject.everything].isna().sum()):
-        text = f"{unknown:,} unit(s) have no number in {column} and are left out here."
+        text = f"This leaves out {counted(unknown, 'unit')} with no number in {column}."
         blocks.append(Paragraph(text=text, tone="caution"))
     blocks += _spread(subject, columns, favourites)
     blocks += _attention(subject, columns, favourites)

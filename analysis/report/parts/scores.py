@@ -36,7 +36,9 @@ def _given(subject: Subject, scale: Scale, units: np.ndarray) -> np.ndarray:
 
 def _percentages(scale: Scale, given: np.ndarray) -> np.ndarray:
     grades = np.array(scale.grades)
-    return 100 * divide(np.bincount(nearest_grade(given, grades), minlength=len(grades)), len(given))
+    return 100 * divide(
+        np.bincount(nearest_grade(given, grades), minlength=len(grades)), len(given)
+    )
 
 
 def _mean(given: np.ndarray) -> float:

@@ -1,0 +1,105 @@
+"""The data card: a README whose front matter tells Hugging Face `datasets` where the splits are."""
+
+import io
+import re
+
+from django.template.loader import render_to_string
+from ruamel.yaml import YAML
+
+from analysis.estimates.savings import agreement_note
+from analysis.exports.dataset.snapshot import IMAGE_FILE, Snapshot
+from analysis.report import raters
+from analysis.report.cells import show_interval, show_value
+from analysis.report.methods import describe_methods
+
+OWN = {
+    "id": "The unit's id.",
+    "split": "train, validation or test.",
+    IMAGE_FILE: "The image in this data set, as contributors saw it.",
+    "image": "The image's original name or address.",
+    "title": "The unit's title.",
+    "judgments": "The number of trusted judgments.",
+    "item": "The id of the unit that was judged.",
+    "worker": "The contributor's random code; empty if unknown.",
+}
+FIGURES = {
+    "n": "The number of answers",
+    "mean": "The mean score",
+    "sd": "The scores' standard deviation",
+    "low": "The lower end of the mean's 95% interval",
+    "high": "The upper end of the mean's 95% interval",
+    "predominant": "The options with most votes, split by |,",
+    "tied": "Whether several options tie for most votes",
+    "label": "The label that follows from the answers",
+}
+
+
+def describe_column(snapshot: Snapshot, table: str, column: str) -> str:
+    questions = snapshot.subject.study.spec.questions
+    if table == "judgments":
+        return questions[column].prompt if column in questions else OWN[column.removeprefix("_")]
+    if column in snapshot.subject.study.columns or ":" not in column:
+        return OWN.get(column, "Given with the unit.")
+    name, figure, *option = column.split(":", 2)
+    if option:
+        return f"The share of answers to {name} that chose {option[0]}."
+    if threshold := re.fullmatch(r"ag([\d.e-]+)", figure):
+        return f"The options of {name} with at least {10 * float(threshold[1]):g}%, split by |."
+    return f"{FIGURES[figure]} on {name}." if figure in FIGURES else "Given with the unit."
+
+
+def data_card(snapshot: Snapshot) -> str:
+    subject, spec = snapshot.subject, snapshot.subject.study.spec
+    shown = (raters.MATCHING, raters.KAPPA, raters.KRIPPENDORFF, raters.SPLIT_HALF)
+    agreement = []
+    for question in [*subject.scales, *subject.choices]:
+        statistics = raters.statistics_of(subject, question)
+        cells = []
+        for label in shown:
+            measure, digits = statistics[label].measure(), 1 if label == raters.MATCHING else 2
+            interval = show_interval(measure, digits)
+            cells.append(show_value(measure, digits) + (f" ({interval})" if interval else ""))
+        agreement.append([question.name, *cells])
+    columns = {
+        table: [
+            (_plain(column), _plain(describe_column(snapshot, table, column)))
+            for column in frame
+            if ":share:" not in column
+        ]
+        for table, frame in snapshot.tables.items()
+    }
+    context = {
+        "snapshot": snapshot,
+        "front_matter": _front_matter(snapshot),
+        "title": _plain(spec.title),
+        "licence": _plain(snapshot.options.licence),
+        "group_by": _plain(snapshot.options.group_by),
+        "sizes": {name: len(table) for name, table in snapshot.tables.items()},
+        "methods": _plain(describe_methods(subject)),
+        "statistics": shown,
+        "agreement": agreement,
+        "agreement_note": agreement_note(subject.job),
+        "columns": columns,
+    }
+    return render_to_string("exports/card.md", context)
+
+
+def _front_matter(snapshot: Snapshot) -> str:
+    def files(paths: dict[str, str]) -> list[dict[str, str]]:
+        return [{"split": split, "path": f"data/{name}.parquet"} for split, name in paths.items()]
+
+    matter = {
+        "pretty_name": snapshot.subject.study.spec.title,
+        "configs": [
+            {"config_name": "default", "data_files": files({s: s for s in snapshot.splits})},
+            {"config_name": "judgments", "data_files": files({"train": "judgments"})},
+        ],
+    }
+    text = io.StringIO()
+    YAML().dump(matter, text)
+    return text.getvalue()
+
+
+def _plain(text: str) -> str:
+    """Users' text on one line, with nothing that Markdown would act on."""
+    return re.sub(r"([\\`*\[\]<>|#]|\b_|_\b)", r"\\\1", " ".join(text.split()))

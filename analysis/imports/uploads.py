@@ -1,0 +1,64 @@
+"""Imports from the console and the API. A file waits in storage only until a worker has read it."""
+
+import secrets
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+from analysis.imports.importing import Imported, import_judgments
+from analysis.imports.questions import parse_declaration
+from annotation import background, jobs
+from annotation.background import Progress
+from annotation.models import Job, Run, User
+from annotation.questionnaire.files import load_preset
+
+KIND = "import_judgments"
+
+
+def request_import(
+    job: Job, file: File, format: str, questions: Sequence[str], by: User, infer: bool
+) -> Run:
+    check_questions(questions)
+    kept = default_storage.save(f"jobs/{job.pk}/imports/{secrets.token_hex(16)}", file)
+    details = {"name": file.name, "format": format, "questions": list(questions), "infer": infer}
+    return background.request_run(job, KIND, by, file=kept, **details)
+
+
+def request_study(slug: str, file: File, format: str, questions: Sequence[str], by: User) -> Run:
+    """A run needs its job, so that starts from a preset and then takes the file's questionnaire."""
+    check_questions(questions)
+    job = jobs.create_job(slug, load_preset("beauty", [f"title={slug}"]), by)
+    return request_import(job, file, format, questions, by, infer=True)
+
+
+def check_questions(questions: Sequence[str]) -> None:
+    for text in questions:
+        parse_declaration(text)
+
+
+def import_file(file: IO[bytes] | File, slug: str, **details: Any) -> Imported:
+    """As `import_judgments`, for a file that has no path."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "upload"
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+        return import_judgments(slug, path, **details)
+
+
+def perform_import(run: Run, progress: Progress) -> dict[str, Any]:
+    details = dict(run.arguments)
+    kept = details.pop("file")
+    try:
+        with default_storage.open(kept) as file:
+            imported = import_file(
+                file, run.job.slug, by=run.requested_by, progress=progress, **details
+            )
+    finally:
+        # It may hold addresses and names. A worker that is killed leaves it for the next try.
+        default_storage.delete(kept)
+    return {"summary": imported.summary, "notes": imported.notes, **vars(imported.stored)}

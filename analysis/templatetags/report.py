@@ -1,0 +1,85 @@
+"""`{% report_block block files %}` shows any block of a report; its styles are in css/report.css.
+
+`files` is the address of the block's files, with `BLOCK` and `EXT` in place of its id and their
+extension. Without it a figure is drawn at once and embedded, and there are no downloads.
+"""
+
+import base64
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+from django import template
+from django.utils.safestring import SafeString
+
+from analysis.report import cells
+from analysis.report.document import Block, Cell, Column, Figure, Table
+from analysis.report.files import block_file
+from analysis.stats.measures import Measure
+
+register = template.Library()
+register.filter("shown", cells.show_value)
+
+DOWNLOADS = {
+    "table": {"CSV": "csv", "LaTeX": "tex"},
+    "figure": {"SVG": "svg", "PNG": "png", "CSV": "csv"},
+}
+SHADES = 5
+
+
+@register.inclusion_tag("report/block.html")
+def report_block(block: Block, files: str = "") -> dict[str, Any]:
+    context: dict[str, Any] = {"item": block}
+    if files and isinstance(block, Table | Figure):
+        start, _, rest = files.rpartition("BLOCK.EXT")
+        context["downloads"] = {
+            label: f"{start}{quote(block.id)}.{extension}{rest}"
+            for label, extension in DOWNLOADS[block.kind].items()
+        }
+    if isinstance(block, Figure):
+        context["image"] = context["downloads"]["SVG"] if files else _embedded(block)
+    elif isinstance(block, Table):
+        # Groups of one row each fit under the total. Longer ones wait until they are asked for.
+        apart = bool(block.groups) and len(block.rows) != 1
+        total = cells.flatten(block.model_copy(update={"groups": {}}) if apart else block)
+        context["table"] = _markup(total)
+        if apart:
+            context["groups"] = _markup(cells.flatten(block, with_total=False))
+    return context
+
+
+def _embedded(figure: Figure) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(block_file(figure, 'svg')).decode()}"
+
+
+def _markup(flat: cells.Flat) -> SafeString:
+    """A report may have 20,000 cells, over which a template would spend seconds."""
+    shaded = [
+        number
+        for row in flat.rows
+        for cell, column in zip(row, flat.columns, strict=True)
+        if column.shaded and (number := cells.number_in(cell)) is not None
+    ]
+    least, span = min(shaded, default=0), max(shaded, default=0) - min(shaded, default=0)
+
+    def body_cell(cell: Cell, column: Column) -> str:
+        text, number = escape(cells.show_value(cell, column.digits)), cells.number_in(cell)
+        if isinstance(cell, Measure) and number is None:
+            return f'<td class="undefined">{text}</td>'
+        if interval := cells.show_interval(cell, column.digits):
+            text += f" <small>{interval}</small>"
+        if column.shaded and span and number is not None:
+            return f'<td class="shade-{round(SHADES * (number - least) / span)}">{text}</td>'
+        return f"<td>{text}</td>"
+
+    lines = []
+    for row in flat.rows:
+        names = [escape(cells.show_value(cell, 0)) for cell in row[: flat.headers]]
+        figures = map(body_cell, row[flat.headers :], flat.columns[flat.headers :])
+        heads = (f'<th scope="row">{name}</th>' for name in names)
+        lines.append(f"<tr>{''.join([*heads, *figures])}</tr>")
+    headings = "".join(
+        f'<th scope="col" class="{"" if at < flat.headers else "figure"}">{escape(c.label)}</th>'
+        for at, c in enumerate(flat.columns)
+    )
+    return SafeString(f"<thead><tr>{headings}</tr></thead><tbody>{''.join(lines)}</tbody>")
