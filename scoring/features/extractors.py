@@ -11,8 +11,8 @@ import numpy as np
 
 from annotation.errors import Refusal
 from annotation.intake.decoding import open_upright
+from scoring.features import paper
 from scoring.features.blocks import Block, image_blocks
-from scoring.features.paper import SIDE, paper_features
 
 PAPER = "paper-1"
 LETTERS = "letters-1"
@@ -109,10 +109,15 @@ def blocks_of(name: str, width: int) -> list[Block]:
 
 
 def _measure(contents: Sequence[bytes]) -> list[Extracted]:
-    measured: list[Extracted] = []
-    for content in contents:
-        try:
-            measured.append(paper_features(open_upright(content, SIDE)))
-        except Refusal as refusal:
-            measured.append(refusal)
-    return measured
+    # One stage for all images and then the next, which keeps each stage's code in the cache.
+    reduced = [_reduce(content) for content in contents]
+    return [
+        r if isinstance(r, Refusal) else paper.for_regression(paper.measure(r)) for r in reduced
+    ]
+
+
+def _reduce(content: bytes) -> paper.Reduced | Refusal:
+    try:
+        return paper.reduce(open_upright(content, paper.SIDE))
+    except Refusal as refusal:
+        return refusal

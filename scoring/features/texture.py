@@ -11,8 +11,8 @@ _CLOSENESS = 1 / (1 + _SQUARED_STEPS)
 
 def haralick(grey: np.ndarray) -> np.ndarray:
     """From 8-bit pixels and their direct neighbours in all four directions."""
-    levels = (grey // (256 // LEVELS)).astype(np.intp)
-    rows = levels * LEVELS
+    levels = grey // (256 // LEVELS)
+    rows = levels * np.uint16(LEVELS)
     counts = np.bincount((rows[:, :-1] + levels[:, 1:]).ravel(), minlength=LEVELS**2)
     counts += np.bincount((rows[:-1] + levels[1:]).ravel(), minlength=LEVELS**2)
     matrix = counts.reshape(LEVELS, LEVELS)
