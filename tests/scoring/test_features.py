@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from pytest import approx
 from skimage.feature import graycomatrix, graycoprops, hog
 
 from annotation.errors import Refusal
@@ -45,7 +44,7 @@ def test_there_are_47_features_with_distinct_names():
 def test_contrast_is_the_range_of_luminance_over_its_mean():
     pixels = np.full((SIDE, SIDE), 50)
     pixels[:, : SIDE // 4] = 250
-    assert features(pixels)["Luminance contrast"] == approx(200 / 100)
+    assert features(pixels)["Luminance contrast"] == pytest.approx(200 / 100)
 
 
 def test_hsv_means_of_the_whole_and_of_the_centre():
@@ -54,15 +53,15 @@ def test_hsv_means_of_the_whole_and_of_the_centre():
     found = features(pixels)
     outer, centre = (1 / 3, 1, 1), (2 / 3, 0.5, 0.4)
     for channel, around, within in zip(colour.CHANNELS, outer, centre, strict=True):
-        assert found[f"Mean {channel} of the centre"] == approx(within, abs=0.004)
-        assert found[f"Mean {channel}"] == approx((8 * around + within) / 9, abs=0.004)
+        assert found[f"Mean {channel} of the centre"] == pytest.approx(within, abs=0.004)
+        assert found[f"Mean {channel}"] == pytest.approx((8 * around + within) / 9, abs=0.004)
 
 
 def test_pleasure_arousal_and_dominance():
     found = features(plain(204, 102, 102))
-    assert found["Pleasure"] == approx(0.69 * 0.8 + 0.22 * 0.5, abs=0.002)
-    assert found["Arousal"] == approx(-0.31 * 0.8 + 0.60 * 0.5, abs=0.002)
-    assert found["Dominance"] == approx(0.76 * 0.8 + 0.32 * 0.5, abs=0.002)
+    assert found["Pleasure"] == pytest.approx(0.69 * 0.8 + 0.22 * 0.5, abs=0.002)
+    assert found["Arousal"] == pytest.approx(-0.31 * 0.8 + 0.60 * 0.5, abs=0.002)
+    assert found["Dominance"] == pytest.approx(0.76 * 0.8 + 0.32 * 0.5, abs=0.002)
 
 
 @pytest.mark.parametrize("place", range(12))
@@ -87,7 +86,7 @@ def test_itten_contrasts_are_the_deviations_of_the_histograms():
     found = features(pixels)
     for channel, bins in zip(colour.CHANNELS, (12, 5, 3), strict=True):
         expected = np.std([0.75, 0.25] + [0] * (bins - 2))
-        assert found[f"Itten contrast of {channel}"] == approx(expected)
+        assert found[f"Itten contrast of {channel}"] == pytest.approx(expected)
 
 
 def test_a_mirrored_image_has_no_asymmetry():
@@ -101,7 +100,7 @@ def test_asymmetry_is_the_distance_between_scikit_images_hogs():
         hog(half, 9, (12, 12), (2, 2), block_norm="L2")
         for half in (grey[:, : SIDE // 4], grey[:, ::-1][:, : SIDE // 4])
     )
-    assert features(noise())["Asymmetry"] == approx(np.linalg.norm(left - right), rel=1e-3)
+    assert features(noise())["Asymmetry"] == pytest.approx(np.linalg.norm(left - right), rel=1e-3)
 
 
 @pytest.mark.parametrize("place", range(9))
@@ -116,18 +115,20 @@ def test_a_lone_spot_is_salient_in_its_own_third(place):
 def test_haralick_features_of_stripes():
     # Half of all pairs are equal, along a stripe; half are 10 levels apart, across two.
     found = features(np.tile([0, 40], (SIDE, SIDE // 2)))
-    assert found["Texture entropy"] == approx(2)
-    assert found["Texture energy"] == approx(1 / 4)
-    assert found["Texture homogeneity"] == approx(0.5 + 0.5 / 101)
-    assert found["Texture contrast"] == approx(50)
+    assert found["Texture entropy"] == pytest.approx(2)
+    assert found["Texture energy"] == pytest.approx(1 / 4)
+    assert found["Texture homogeneity"] == pytest.approx(0.5 + 0.5 / 101)
+    assert found["Texture contrast"] == pytest.approx(50)
 
 
 def test_haralick_features_agree_with_scikit_image():
     counts = graycomatrix(noise() // 4, [1], [0, np.pi / 2], 64, symmetric=True)
     matrix, found = counts.sum(axis=3, keepdims=True), features(noise())
-    assert found["Texture entropy"] == approx(graycoprops(matrix, "entropy")[0, 0] / np.log(2))
+    assert found["Texture entropy"] == pytest.approx(
+        graycoprops(matrix, "entropy")[0, 0] / np.log(2)
+    )
     for ours, theirs in (("energy", "ASM"), ("homogeneity",) * 2, ("contrast",) * 2):
-        assert found[f"Texture {ours}"] == approx(graycoprops(matrix, theirs)[0, 0])
+        assert found[f"Texture {ours}"] == pytest.approx(graycoprops(matrix, theirs)[0, 0])
 
 
 @given(

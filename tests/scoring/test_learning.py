@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pytest import approx
 from scipy.stats import spearmanr
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.metrics import roc_auc_score
@@ -38,7 +38,7 @@ def test_plsr_agrees_with_a_direct_fit():
     features, targets = linear_data(200)
     direct = PLSRegression(15).fit(features[:150].astype(float), targets[:150])
     ours = fit_plsr(features[:150], targets[:150]).predict(features[150:], [""] * 50)
-    assert ours == approx(direct.predict(features[150:].astype(float)))
+    assert ours == pytest.approx(direct.predict(features[150:].astype(float)))
 
 
 def test_large_categories_get_their_own_model_and_others_the_pooled_one():
@@ -49,8 +49,8 @@ def test_large_categories_get_their_own_model_and_others_the_pooled_one():
     probe = features[:20].astype(float)
     for name, rows in (("a", categories == "a"), ("b", categories == "b"), ("tiny", slice(None))):
         direct = PLSRegression(15).fit(features[rows].astype(float), targets[rows])
-        assert model.predict(probe, [name] * 20) == approx(direct.predict(probe))
-    assert model.predict(probe, ["unknown"] * 20) == approx(direct.predict(probe))
+        assert model.predict(probe, [name] * 20) == pytest.approx(direct.predict(probe))
+    assert model.predict(probe, ["unknown"] * 20) == pytest.approx(direct.predict(probe))
 
 
 def test_a_category_that_does_worse_alone_keeps_the_pooled_slopes():
@@ -67,7 +67,7 @@ def test_constant_features_or_labels_give_the_mean():
     blocks, units = [Block("all", slice(0, 47))], np.arange(30)
     for x, y in ((np.ones_like(features), targets), (features, np.full((30, 1), 3.0))):
         for model in (fit_plsr(x, y), fit_ridge(x, y, blocks, units, np.ones(30))):
-            assert model.predict(features, [""] * 30) == approx(np.full((30, 1), y.mean()))
+            assert model.predict(features, [""] * 30) == pytest.approx(np.full((30, 1), y.mean()))
 
 
 def test_ridge_learns_which_block_matters():
@@ -115,10 +115,10 @@ def test_skill_is_scipys_spearman_and_scikit_learns_auc_with_ties(seed):
     random, units = np.random.default_rng(seed), np.arange(80)
     predicted, scores = random.integers(0, 9, (80, 3)), random.integers(1, 6, (80, 1))
     expected = spearmanr(predicted[:, 0], scores[:, 0]).statistic
-    assert skill(predicted[:, :1], Truth(scores, units)) == approx(expected)
+    assert skill(predicted[:, :1], Truth(scores, units)) == pytest.approx(expected)
     labels = random.random((80, 3)) < [0.5, 0.4, 0]
     expected = roc_auc_score(labels[:, :2], predicted[:, :2])
-    assert skill(predicted, Truth(labels, units)) == approx(expected)
+    assert skill(predicted, Truth(labels, units)) == pytest.approx(expected)
 
 
 def test_copies_do_not_narrow_an_interval():
@@ -126,8 +126,8 @@ def test_copies_do_not_narrow_an_interval():
     once = measure(features[:, :1], Truth(targets, np.arange(60)))
     rows = np.repeat(np.arange(60), 5)
     fivefold = measure(features[rows, :1], Truth(targets[rows], rows))
-    assert (fivefold.low, fivefold.high) == approx((once.low, once.high))
-    assert once.high - once.low == approx(2 * 1.96 * (1 - once.value**2) / 57**0.5, rel=0.25)
+    assert (fivefold.low, fivefold.high) == pytest.approx((once.low, once.high))
+    assert once.high - once.low == pytest.approx(2 * 1.96 * (1 - once.value**2) / 57**0.5, rel=0.25)
 
 
 def test_a_figure_says_why_it_is_missing():

@@ -136,7 +136,7 @@ def test_from_ranking_a_pool_to_the_validation_jobs_figures(job, tmp_path, monke
 
     jobs.launch(test)
     work(enrol(test), lambda slot: {"beauty": round(beauty_of(seeds[slot.unit_id]))})
-    figures = reports.build_report(test).figures
+    figures = reports.make_report(test).figures
     grades = [round(beauty_of(seed_of(item.file))) for item in top]
     means = {series.label: series.values for series in figures["validation-means"].series}
     assert figures["validation-means"].x == ["nature", "urban"]
