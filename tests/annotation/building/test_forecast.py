@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.building import odds, readiness
-from annotation.building.forecast import forecast
+from annotation.building.forecast import forecast, reach_of
 from annotation.questionnaire.files import load_preset
 from annotation.questionnaire.rules import Rules
 from annotation.work.standing import Tally, assess
@@ -109,3 +109,10 @@ def test_gold_with_one_right_answer_is_pointed_out_until_it_varies():
     assert is_warned()
     job.units.filter(key__startswith="g1").update(gold=gold("beauty", "1", "2"))
     assert not is_warned()
+
+
+@pytest.mark.parametrize(("grace", "chance"), [(8, 0.061), (1, 0.104)])
+def test_a_grace_period_spares_good_beauty_raters(grace, chance):
+    rules = load_preset("beauty", [f"work_gold_before_stopping={grace}"]).rules
+    pages = reach_of(rules, units=10_000, gold=1_000).pages
+    assert round(odds.is_stopped(rules, 0.85, pages), 3) == chance

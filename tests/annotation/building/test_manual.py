@@ -1,0 +1,25 @@
+"""The spec file's reference stays true."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from annotation.questionnaire import questions, spec
+from annotation.questionnaire.adaptive import Adaptive
+from annotation.questionnaire.files import load_spec
+from annotation.questionnaire.rules import Rules
+
+MANUAL = (Path(__file__).parents[3] / "docs" / "setup.md").read_text(encoding="utf-8")
+MODELS = [spec.Spec, spec.Step, spec.Analysis, spec.Columns, Rules, Adaptive]
+MODELS += [questions.Scale, questions.Text, questions.Option]
+
+
+def test_its_examples_form_a_valid_spec():
+    text = "".join(re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL))
+    assert load_spec(text.encode(), "docs").analysis.derived[0].question == "shows"
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_it_names_every_key(model):
+    assert [key for key in model.model_fields if not re.search(rf"[`.]{key}`", MANUAL)] == []
