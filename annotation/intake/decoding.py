@@ -63,7 +63,10 @@ def _to_srgb(image: Image.Image) -> Image.Image:
         image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
     elif image.mode == "F" and np.asarray(image).max() <= 1:
         image = image.point(lambda value: value * 255)
-    alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
+    alpha = None
+    if image.has_transparency_data:
+        image = image if image.mode == "LA" else image.convert("RGBA")
+        alpha = image.getchannel("A")
     if image.mode not in PLAIN_MODES:
         image = image.convert("L" if image.mode in ("LA", "1", "F") else "RGB")
     if isinstance(profile, bytes) and (transform := _transform(profile, image.mode)):

@@ -13,23 +13,29 @@ from annotation.units import curation, gallery
 
 @background.handler(uploads.RUN_KIND, "bulk")
 def import_upload(run: Run, progress: Progress) -> dict[str, Any]:
+    # The files stay if the worker is stopped, so that the next one can finish.
+    try:
+        result = _import(run, progress)
+    except Exception:
+        uploads.discard(run.upload.files.all())
+        raise
+    uploads.discard(run.upload.files.all())
+    return result
+
+
+def _import(run: Run, progress: Progress) -> dict[str, Any]:
     job, by, upload = run.job, run.requested_by, run.upload
     keep = uploads.fresh_record_of_refusals(upload)
-    try:
-        with (
-            uploads.as_bundle(upload) as bundle,
-            open_bundle(bundle, "The upload", gold.known_columns(job), upload.kind) as source,
-        ):
-            if upload.kind == Upload.Kind.GOLD:
-                report, effect = gold.add_gold(job, source, by, progress, keep)
-                return asdict(report) | {"effect": asdict(effect)}
-            if draw := run.arguments.get("draw"):
-                report = corpus.add_corpus(job, source, corpus.Draw(**draw), by, progress, keep)
-                return asdict(report)
-            return asdict(units.add_units(job, source, by, progress, keep))
-    finally:
-        # A worker that is killed does not get here, and leaves the files for the next try.
-        uploads.discard(upload.files.all())
+    with (
+        uploads.as_bundle(upload) as bundle,
+        open_bundle(bundle, "The upload", gold.known_columns(job), upload.kind) as source,
+    ):
+        if upload.kind == Upload.Kind.GOLD:
+            report, effect = gold.add_gold(job, source, by, progress, keep)
+            return asdict(report) | {"effect": asdict(effect)}
+        if draw := run.arguments.get("draw"):
+            return asdict(corpus.add_corpus(job, source, corpus.Draw(**draw), by, progress, keep))
+        return asdict(units.add_units(job, source, by, progress, keep))
 
 
 @background.handler(reuse.RUN_KIND, "bulk")
