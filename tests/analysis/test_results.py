@@ -1,0 +1,50 @@
+import pytest
+from django.core.files.storage import default_storage
+from django.urls import reverse
+
+from analysis.results import read_results, refresh_results, stored_results
+from annotation import background
+from tests.support.staff import make_user, signed_in
+from tests.support.studies import NO_GOLD, catch_up, make_job, qualified, work
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_burst_of_pages_causes_one_aggregation():
+    job = make_job(units=20, gold=0, **NO_GOLD)
+    catch_up()
+    for grade in (2, 3, 4):
+        work(qualified(job), {"beauty": grade})
+    job.runs.update(rest_until="2000-01-01T00:00Z")
+
+    owed = [run for run in background.find_owed() if run.kind == "aggregate"]
+    background.perform(owed[0].pk)
+
+    job.refresh_from_db()
+    assert len(owed) == 1
+    assert stored_results(job).revision == job.revision
+    means = read_results(stored_results(job), ["beauty:mean", "beauty:count:4"])
+    assert means.to_numpy().tolist() == [[3, 1]] * 20
+    job.runs.update(rest_until="2000-01-01T00:00Z")
+    assert "aggregate" not in [run.kind for run in background.find_owed()]
+
+
+def test_the_job_page_shows_headline_results_without_gold():
+    job = make_job(units=4, judgments_per_unit=2)
+    client, url = signed_in(make_user("rae", job, "researcher")), reverse("job", args=[job])
+    assert "Results appear here" in client.get(url).text
+    for grade in (1, 2):
+        work(qualified(job), lambda slot, grade=grade: {"beauty": 5 if slot.is_gold else grade})
+
+    facts = dict(refresh_results(job).headlines[0]["facts"])
+
+    assert (facts["Mean"], facts["Matching %"]) == ("1.50", "50.0")
+    assert "<dd>1.50</dd>" in client.get(url).text
+
+
+def test_old_tables_are_removed():
+    job = make_job()
+
+    files = [refresh_results(job).file for _ in range(3)]
+
+    assert [default_storage.exists(file) for file in files] == [False, True, True]
