@@ -24,10 +24,15 @@ REST_FRAMEWORK: dict[str, Any] = {
 SPECTACULAR_SETTINGS: dict[str, Any] = {
     "TITLE": "Beholder API",
     "VERSION": "1",
+    "DESCRIPTION": (
+        "Send a token from your account page as `Authorization: Bearer TOKEN`. Lists come a page "
+        "at a time: follow `next`. Long work answers 202: poll its `url` until `over` is true. "
+        "An error has a `detail` that says what to do."
+    ),
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "COMPONENT_SPLIT_REQUEST": True,
     # Choices stay where they are used, so two fields named `state` cannot collide.
-    "POSTPROCESSING_HOOKS": [],
+    "POSTPROCESSING_HOOKS": ["annotation.api.schema.drop_blank_defaults"],
 }

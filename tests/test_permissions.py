@@ -1,0 +1,272 @@
+"""Every URL and every export format, as every role.
+
+A view is taken to be for admins alone. One that is meant for others must be named here, or lie in
+an area that is, so forgetting a guard fails this test and a guarded view needs no change to it.
+"""
+
+import copy
+import io
+import re
+import zipfile
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import pytest
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import reverse
+
+from analysis.exports.formats import all_formats
+from annotation import background
+from annotation.accounts import links, tokens
+from annotation.gold import contests
+from annotation.models import Job
+from annotation.models.recruiting import Invitation
+from tests.support.imports import empty_job
+from tests.support.staff import make_user, signed_in
+from tests.support.studies import WRONG, catch_up, make_job
+from tests.support.urls import every_route
+from tests.support.visitors import Visitor
+
+pytestmark = pytest.mark.django_db
+
+# For anyone, or for whoever holds the link or the password.
+OPEN = {"alive", "ready", "sign-in", "sign-out", "welcome", "join"}
+OPEN |= {"api-accounts", "api-sign-in", "api-join"}
+# Outside any job, for every account.
+STAFF = {"jobs", "account", "revoke-token", "api-jobs", "api-tokens", "api-token"}
+STAFF |= {"api-docs", "api-schema", "api-background"}
+# What follows a job's address, where its researchers may read.
+READER_AREAS = {"", "live", "preview", "example", "runs", "progress", "spec", "judgments"}
+READER_AREAS |= {"data", "exports", "report", "explorer", "estimates", "scorer", "results"}
+READER_VIEWS = {"unit-image", "unit-thumbnail", "api-units", "api-unit", "api-unit-image"}
+# An export leaves a run, a line in the log and a cache behind. Reading changes nothing else.
+READERS_WRITE = re.compile(r"annotation_(run|auditentry|apitoken)|django_session|analysis_result")
+# Enough to tell that someone is not on a job's team.
+STRANGERS_READ = re.compile(r"annotation_(user|apitoken|job|membership)$|django_session")
+
+RECRUITER_ID = "5f3a-known-to-the-recruiter"
+
+
+@dataclass
+class Role:
+    name: str
+    browser: Client
+    token: str = ""
+
+    def ask(self, route, method, arguments, data=None):
+        """The response and the SQL that it ran. Whatever it changed is undone."""
+        with undone() as queries:
+            return self.send(
+                route.is_api, method, route.template.format(**arguments), data
+            ), queries
+
+    def send(self, to_api, method, path, data=None):
+        client = self.browser
+        cookies, options = copy.deepcopy(client.cookies), {}
+        if to_api:
+            options["content_type"] = "application/json"
+            options["headers"] = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        response = getattr(client, method)(path, data, **options)
+        client.cookies = cookies
+        return response
+
+
+@contextmanager
+def undone():
+    queries = []
+
+    def note(execute, sql, *rest):
+        queries.append(sql)
+        return execute(sql, *rest)
+
+    with transaction.atomic():
+        with connection.execute_wrapper(note):
+            yield queries
+        transaction.set_rollback(True)
+
+
+def staff(user, read_only=False):
+    return Role(user.username, signed_in(user), tokens.issue(user, "test", read_only))
+
+
+class Site:
+    """A running study with one of most things, and everyone who might come to it."""
+
+    def __init__(self):
+        self.job = job = make_job(units=8, gold=2, quiz_size=0)
+        visitor = Visitor(job)
+        visitor.send(WRONG)
+        job.contributors.update(recruiter_id=RECRUITER_ID)
+        slot, admin = visitor.contributor.slots.get(is_gold=True), make_user("admin", job)
+        contest = contests.contest(visitor.contributor, slot.page.token, slot.key, "Why?")
+        links.invite_to_job(job, "admin", "", admin)
+        run, link = background.request_run(job, "none", admin), job.links.get()
+        self.known = {
+            "slug": job.slug,
+            "unit_id": slot.unit_id,
+            "run_id": run.pk,
+            "upload_id": job.uploads.create(kind="units", run=run).pk,
+            "contest_id": contest.pk,
+            "contributor_id": visitor.contributor_id,
+            "member_id": job.memberships.get().pk,
+            "link_id": link.pk,
+            "invitation_id": Invitation.objects.create(link=link).pk,
+            "page_token": slot.page.token,
+            "slot_key": slot.key,
+            "extension": "json",
+        }
+        self.secrets = [RECRUITER_ID, link.token, visitor.contributor.token]
+        self.anonymous = Role("anonymous", Client())
+        self.contributor = Role("contributor", visitor.client, visitor.contributor.token)
+        self.stranger = staff(make_user("stranger", empty_job("other")))
+        self.researcher = staff(make_user("researcher", job, "researcher"))
+        self.admin = staff(admin)
+        self.read_only = Role("read-only token", Client(), tokens.issue(admin, "test", True))
+
+    def visits(self, role, routes, **instead):
+        for route in routes:
+            given = {n: 999_999 if kind == "int" else "x" for n, kind in route.parameters.items()}
+            for method in route.methods:
+                response, queries = role.ask(route, method, given | self.known | instead)
+                yield f"{role.name}: {method.upper()} {route.template}", response, queries
+
+
+@pytest.fixture
+def site():
+    return Site()
+
+
+def is_for_contributors(route):
+    return route.template.startswith(("/work/", "/api/v1/work/"))
+
+
+def is_for_readers(route):
+    area = re.search(r"/jobs/\{slug\}/([\w-]*)", route.template)
+    return bool(area) and (area[1] in READER_AREAS or route.name in READER_VIEWS)
+
+
+GUARDED = [r for r in every_route() if r.name not in OPEN and not is_for_contributors(r)]
+OF_A_JOB = [route for route in GUARDED if "/jobs/{slug}/" in route.template]
+FOR_ADMINS = [r for r in GUARDED if r.name not in STAFF and not is_for_readers(r)]
+
+
+def wants_sign_in(response):
+    to_sign_in = response.get("Location", "").startswith(reverse("sign-in"))
+    return response.status_code == 401 or to_sign_in
+
+
+def tables(queries, verbs="FROM|JOIN|INTO|UPDATE"):
+    return {name for sql in queries for name in re.findall(rf'(?:{verbs}) "?(\w+_\w+)', sql)}
+
+
+def body(response):
+    content = b"".join(response.streaming_content) if response.streaming else response.content
+    if content.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        content = b"".join(map(archive.read, archive.namelist()))
+    return content.decode(errors="replace")
+
+
+def test_the_lists_name_real_views():
+    assert (OPEN | STAFF | READER_VIEWS) - {route.name for route in every_route()} == set()
+
+
+@pytest.mark.parametrize("who", ["anonymous", "contributor"])
+def test_without_an_account_everything_asks_for_one(site, who):
+    visits = site.visits(getattr(site, who), GUARDED)
+    assert [what for what, response, _ in visits if not wants_sign_in(response)] == []
+
+
+def test_a_contributors_pages_are_for_them_alone(site):
+    theirs = list(filter(is_for_contributors, every_route()))
+    for role in (site.anonymous, site.admin):
+        visits = site.visits(role, theirs)
+        assert [what for what, r, _ in visits if r.status_code not in (401, 403)] == []
+    colleague, named = Visitor(site.job), [r for r in theirs if "page_token" in r.parameters]
+    other = Role("another contributor", colleague.client, colleague.contributor.token)
+    assert [what for what, r, _ in site.visits(other, named) if r.status_code < 400] == []
+    assert 200 in {response.status_code for _, response, _ in site.visits(site.contributor, named)}
+
+
+def test_to_a_stranger_the_job_does_not_exist(site):
+    # A 404 counts only if it came before anything of the job was read.
+    assert [
+        what
+        for what, response, queries in site.visits(site.stranger, OF_A_JOB)
+        if response.status_code not in (404, 405)
+        or not all(map(STRANGERS_READ.match, tables(queries)))
+    ] == []
+
+
+def test_a_strangers_own_job_opens_nothing_of_another(site):
+    ids = {name for name in site.known if name.endswith("_id")}
+    routes = [route for route in OF_A_JOB if ids & route.parameters.keys()]
+    visits = site.visits(site.stranger, routes, slug="other")
+    assert [what for what, r, _ in visits if r.status_code not in (400, 404, 405)] == []
+
+
+def test_a_researcher_is_refused_all_that_is_for_admins(site):
+    visits = [
+        *site.visits(site.researcher, FOR_ADMINS),
+        *site.visits(site.read_only, [route for route in FOR_ADMINS if route.is_api]),
+    ]
+    assert [what for what, r, _ in visits if r.status_code not in (403, 405)] == []
+
+
+def test_where_a_researcher_reads_they_change_nothing_and_learn_no_secret(site):
+    catch_up()
+    routes = [route for route in GUARDED if route not in FOR_ADMINS]
+    for what, response, queries in site.visits(site.researcher, routes):
+        written = tables(queries, "INSERT INTO|INSERT OR IGNORE INTO|UPDATE|DELETE FROM")
+        assert [name for name in written if not READERS_WRITE.match(name)] == [], what
+        text = body(response)
+        assert [secret for secret in site.secrets if secret in text] == [], what
+
+
+def test_the_api_lets_a_researcher_start_exports_and_nothing_else(site):
+    routes = [route for route in OF_A_JOB if route.is_api]
+    assert [
+        what
+        for what, response, _ in site.visits(site.researcher, routes)
+        if " GET " not in what and response.status_code != 403
+    ] == ["researcher: POST /api/v1/jobs/{slug}/exports/"]
+
+
+def test_the_jobs_admin_is_refused_nothing_in_it_and_nothing_crashes(site):
+    visits = site.visits(site.admin, [r for r in OF_A_JOB if r.name != "create-pilot"])
+    assert [what for what, r, _ in visits if r.status_code == 403 or wants_sign_in(r)] == []
+
+
+def test_a_jobs_admin_does_not_run_the_site(site):
+    routes = [route for route in FOR_ADMINS if route not in OF_A_JOB]
+    assert [what for what, r, _ in site.visits(site.admin, routes) if r.status_code != 403] == []
+
+
+@pytest.mark.parametrize("format", all_formats().values(), ids=all_formats())
+def test_every_export_format_as_every_role(site, format):
+    if format.misfit(site.job.spec):
+        Job.objects.filter(pk=site.job.pk).update(slug="beauty")
+        art = make_job(preset="art-emotions", units=4, gold=1, quiz_size=0)
+        Visitor(art).send()
+        art.contributors.update(recruiter_id=RECRUITER_ID)
+        site.job.memberships.update(job=art)
+    api, page = reverse("api-exports", args=["study"]), reverse("exports", args=["study"])
+    started = site.admin.send(True, "post", api, {"format": format.name}).json()
+    catch_up()
+    files = [
+        (True, reverse("api-export-file", args=["study", started["id"]])),
+        (False, reverse("export-file", args=["study", started["id"]])),
+    ]
+    private = format.name == "payments"
+    for role in (site.anonymous, site.contributor, site.stranger, site.researcher, site.admin):
+        form = {"format": format.name, "extension": format.extensions[0]}
+        answers = [role.send(to_api, "get", path) for to_api, path in files]
+        with undone():
+            answers += [role.send(True, "post", api, form), role.send(False, "post", page, form)]
+        may = role is site.admin or (role is site.researcher and not private)
+        assert [r.status_code < 400 and not wants_sign_in(r) for r in answers] == [may] * 4, (
+            role.name
+        )
+        assert [RECRUITER_ID in body(r) for r in answers[:2]] == [may and private] * 2, role.name
+    assert (site.read_only.send(True, "get", files[0][1]).status_code == 200) != private
