@@ -24,7 +24,7 @@ from annotation.models import Job
 from annotation.models.recruiting import Invitation
 from tests.support.imports import empty_job
 from tests.support.staff import make_user, signed_in
-from tests.support.studies import WRONG, catch_up, make_job
+from tests.support.studies import WRONG, catch_up, enrol, make_job, work
 from tests.support.urls import every_route
 from tests.support.visitors import Visitor
 
@@ -40,6 +40,7 @@ STAFF |= {"api-docs", "api-schema", "api-background"}
 READER_AREAS = {"", "live", "preview", "example", "runs", "progress", "spec", "judgments"}
 READER_AREAS |= {"data", "exports", "report", "explorer", "estimates", "scorer", "results"}
 READER_VIEWS = {"unit-image", "unit-thumbnail", "api-units", "api-unit", "api-unit-image"}
+READER_VIEWS |= {"api-contributors", "api-contributor"}
 # An export leaves a run, a line in the log and a cache behind. Reading changes nothing else.
 READERS_WRITE = re.compile(r"annotation_(run|auditentry|apitoken)|django_session|analysis_result")
 # Enough to tell that someone is not on a job's team.
@@ -94,7 +95,8 @@ class Site:
     """A running study with one of most things, and everyone who might come to it."""
 
     def __init__(self):
-        self.job = job = make_job(units=8, gold=2, quiz_size=0)
+        self.job = job = make_job(units=12, gold=2, quiz_size=0, judgments_per_unit=1)
+        work(enrol(job), pages=1)
         visitor = Visitor(job)
         visitor.send(WRONG)
         job.contributors.update(recruiter_id=RECRUITER_ID)
@@ -203,7 +205,8 @@ def test_a_strangers_own_job_opens_nothing_of_another(site):
     ids = {name for name in site.known if name.endswith("_id")}
     routes = [route for route in OF_A_JOB if ids & route.parameters.keys()]
     visits = site.visits(site.stranger, routes, slug="other")
-    assert [what for what, r, _ in visits if r.status_code not in (400, 404, 405)] == []
+    answered = [(what, body(r)) for what, r, _ in visits if r.status_code not in (400, 404, 405)]
+    assert [what for what, text in answered if not text.endswith('"results":[]}')] == []
 
 
 def test_a_researcher_is_refused_all_that_is_for_admins(site):
