@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import analysis.report.parts.agreement
-import analysis.report.parts.estimates
 import analysis.report.parts.labels
 import analysis.report.parts.methods
 import analysis.report.parts.popularity
