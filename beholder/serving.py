@@ -3,6 +3,7 @@
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
 import waitress
@@ -47,6 +48,6 @@ class Server:
         """Serve until Ctrl-C."""
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         workers = [["worker", "--queue", queue] for queue in QUEUES]
-        with Supervisor([*workers, ["scheduler"]]):
+        with suppress(KeyboardInterrupt), Supervisor([*workers, ["scheduler"]]):
             announce()
             self.web.run()

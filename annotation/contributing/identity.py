@@ -14,7 +14,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import get_script_prefix
 
-from annotation.models import Contributor
+from annotation import lookup
+from annotation.models import Contributor, Job
 from annotation.models.recruiting import TOKEN, new_token
 
 COOKIE = "beholder_person"
@@ -29,11 +30,18 @@ def person_token(request: HttpRequest) -> str:
 
 
 def known_contributor(request: HttpRequest, slug: str) -> Contributor | None:
-    parts = Contributor.objects.select_related("job").filter(job__slug=slug, job__deleted=False)
-    for cookie, field in ((_job_cookie(slug), "token"), (COOKIE, "person__token")):
-        if token := _token(request, cookie):
-            for contributor in parts.filter(**{field: token}):
-                return contributor
+    conditions = {
+        _job_cookie(slug): "token = %s",
+        COOKIE: "person_id = (SELECT id FROM annotation_person WHERE token = %s)",
+    }
+    for job in lookup.where(Job, "slug = %s AND NOT deleted", slug):
+        for cookie, condition in conditions.items():
+            token = _token(request, cookie)
+            if token and (
+                found := lookup.where(Contributor, f"job_id = %s AND {condition}", job.pk, token)
+            ):
+                found[0].job = job
+                return found[0]
     return None
 
 

@@ -1,20 +1,22 @@
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 
-from annotation import pictures
+from annotation import lookup, pictures
 from annotation.contributing.identity import for_contributors
-from annotation.models import Contributor
+from annotation.models import Contributor, Unit
 
 
 @for_contributors
 def slot_image(
     request: HttpRequest, contributor: Contributor, page_token: str, slot_key: str
 ) -> HttpResponse:
-    slots = contributor.slots.select_related("unit")
-    digest = get_object_or_404(slots, page__token=page_token, key=slot_key).unit.picture_id
-    if digest is None or not contributor.job.spec.shows_image:
-        raise Http404
-    return pictures.image_response(pictures.rendition_name(digest))
+    dealt = """id IN (
+        SELECT s.unit_id FROM annotation_page p JOIN annotation_slot s ON s.page_id = p.id
+        WHERE p.token = %s AND s.key = %s AND p.contributor_id = %s
+    )"""
+    for unit in lookup.where(Unit, dealt, page_token, slot_key, contributor.pk):
+        if unit.picture_id and contributor.job.spec.shows_image:
+            return pictures.image_response(pictures.rendition_name(unit.picture_id))
+    raise Http404
 
 
 @for_contributors

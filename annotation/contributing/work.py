@@ -12,6 +12,7 @@ from annotation.contributing import feedback, layout
 from annotation.contributing.identity import for_contributors
 from annotation.errors import Refusal
 from annotation.models import Contributor, Page
+from annotation.models.recruiting import TOKEN
 from annotation.work import broken_images, dealing, sending
 from annotation.work.exits import Exit
 from annotation.work.pages import slots_in_order
@@ -38,25 +39,30 @@ def work(request: HttpRequest, contributor: Contributor) -> HttpResponse:
 @require_POST
 def acknowledge(request: HttpRequest, contributor: Contributor) -> HttpResponse:
     # Named by its token, so that an old tab cannot dismiss newer feedback.
-    read = contributor.pages.filter(token=request.POST.get("page", ""))
+    read = contributor.pages.filter(token=_page_token(request))
     Contributor.objects.filter(pk=contributor.pk, unread_page__in=read).update(unread_page=None)
     return redirect("work", contributor.job.slug)
 
 
 def _receive(request: HttpRequest, contributor: Contributor) -> HttpResponse:
-    token, step = request.POST.get("page", ""), request.POST.get("step", "")
+    token, step = _page_token(request), request.POST.get("step", "")
     entered = _entered(request.POST)
     try:
         if slot_key := request.POST.get("report"):
             broken_images.report(contributor, token, slot_key, entered)
         else:
-            sending.send_step(contributor, token, int(step) if step.isdecimal() else 0, entered)
+            sending.send_step(contributor, token, int(step[:9]) if step.isdecimal() else 0, entered)
     except Refusal as refusal:
         page = contributor.pages.filter(token=token, completed_at=None).first()
         if page is None:
             return render(request, "work/lost_page.html", {"job": contributor.job}, status=400)
         return _show(request, contributor, page, entered, refusal)
     return redirect("work", contributor.job.slug)
+
+
+def _page_token(request: HttpRequest) -> str:
+    token = request.POST.get("page", "")
+    return token if TOKEN.fullmatch(token) else ""
 
 
 def _entered(form: QueryDict) -> sending.Entered:

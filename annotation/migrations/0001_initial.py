@@ -1094,6 +1094,14 @@ class Migration(migrations.Migration):
                 name="dealt_once",
             ),
         ),
+        migrations.AddIndex(
+            model_name="judgment",
+            index=models.Index(
+                condition=models.Q(("is_gold", True)),
+                fields=["unit", "missed", "forgiven"],
+                name="judgment_gold",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="judgment",
             constraint=models.UniqueConstraint(fields=("page", "unit"), name="stored_once"),

@@ -36,6 +36,13 @@ class Judgment(models.Model):
                 name="judged_once",
             ),
         ]
+        indexes = [
+            models.Index(
+                fields=["unit", "missed", "forgiven"],
+                condition=Q(is_gold=True),
+                name="judgment_gold",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Judgment {self.pk}"

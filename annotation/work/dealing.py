@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from annotation import lookup
 from annotation.errors import Refusal
 from annotation.locking import locked
 from annotation.models import Contributor, Job, Page, Slot
@@ -30,9 +31,11 @@ def deal(contributor: Contributor) -> Page | Exit:
 
 def reload(contributor: Contributor) -> None:
     """Read the contributor again now that the job is locked, keeping that same job object."""
-    job = contributor.job
-    contributor.refresh_from_db()
-    contributor.job = job
+    found = lookup.where(Contributor, "id = %s", contributor.pk)
+    if not found:
+        raise Contributor.DoesNotExist(f"The contributor {contributor} has been erased.")
+    for field in Contributor._meta.concrete_fields:
+        setattr(contributor, field.attname, getattr(found[0], field.attname))
 
 
 def lease_end(job: Job) -> datetime:
@@ -50,7 +53,7 @@ def _page_or_exit(contributor: Contributor) -> Page | Exit:
         return Exit.STOPPED
     if contributor.stage == Stage.FAILED_QUIZ:
         return Exit.FAILED_QUIZ
-    for page in contributor.pages.filter(completed_at=None):
+    for page in lookup.where(Page, "contributor_id = %s AND completed_at IS NULL", contributor.pk):
         # A closed job lets people finish what they are doing, but not pick up a lapsed page.
         if job.state == Job.State.RUNNING or page.lease_until > timezone.now():
             return page

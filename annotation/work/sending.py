@@ -7,9 +7,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotation import lookup
 from annotation.errors import Refusal
 from annotation.locking import locked
 from annotation.models import Contributor, Judgment, Page, Slot
+from annotation.models.recruiting import TOKEN
 from annotation.questionnaire.questions import Answers, InvalidAnswer
 from annotation.questionnaire.spec import Step
 from annotation.work import dealing, quotas, trust
@@ -64,10 +66,11 @@ def send_step(contributor: Contributor, page_token: str, step: int, entered: Ent
 
 
 def find_page(contributor: Contributor, token: str) -> Page:
-    try:
-        return contributor.pages.get(token=token)
-    except Page.DoesNotExist:
-        raise Refusal(_("That page is not yours, or it no longer exists.")) from None
+    if TOKEN.fullmatch(token):
+        for page in lookup.where(Page, "token = %s AND contributor_id = %s", token, contributor.pk):
+            page.contributor = contributor
+            return page
+    raise Refusal(_("That page is not yours, or it no longer exists."))
 
 
 def seconds_to_wait(page: Page, minimum: int) -> int:

@@ -14,6 +14,9 @@ from annotation.work import dealing, quotas
 from annotation.work.standing import Standing, Tally, assess
 
 Stage, Verdict = Contributor.Stage, Contributor.Verdict
+STANDING_FIELDS = ("gold_right", "gold_graded", "trust", "stage", "tainted")
+# Sending a page changes these, and they go in the same write.
+PAGE_FIELDS = ("judgment_count", "work_pages", "unread_page")
 
 
 def missed_questions(spec: Spec, unit: Unit, answers: Answers) -> list[str]:
@@ -66,7 +69,7 @@ def reassess(contributor: Contributor, after_work_page: bool = False) -> None:
     contributor.gold_right, contributor.gold_graded = standing.right, standing.graded
     contributor.trust = standing.trust
     contributor.stage, contributor.tainted = _stage_and_taint(contributor, standing)
-    contributor.save()
+    contributor.save(update_fields=[*STANDING_FIELDS, *PAGE_FIELDS])
     # A work page is stored with its contributor's taint, so usually nothing is left to mark.
     if not after_work_page or contributor.tainted != was_tainted:
         _mark_judgments(contributor, failed_pages)

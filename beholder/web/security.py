@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
 
@@ -23,6 +23,9 @@ class PolicyMiddleware:
     def process_view(
         self, request: HttpRequest, view: Callable[..., Any], *arguments: Any
     ) -> HttpResponse | None:
+        # No name or token holds a NUL, and PostgreSQL refuses even to look one up.
+        if "\x00" in request.path:
+            raise Http404
         length = request.META.get("CONTENT_LENGTH")
         if not length or not str(length).isdecimal():
             return None

@@ -41,6 +41,7 @@ def s3(tmp_path_factory):
     options += ["-s3", f"-s3.port={port}", f"-s3.config={folder}/s3.json", "-volume.max=50"]
     options += [f"-{part}.port={free_port()}" for part in ("master", "volume", "filer")]
     options += [f"-{part}.port.grpc={free_port()}" for part in ("master", "volume", "filer", "s3")]
+    options += ["-master.telemetry=false", "-s3.port.iceberg=0"]
     with (folder / "log").open("w") as log:
         server = subprocess.Popen([program("weed"), "server", *options], stderr=log, cwd=folder)
     settings = {

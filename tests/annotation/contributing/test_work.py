@@ -170,7 +170,7 @@ def test_queries_for_a_page_depend_on_neither_job_nor_page_nor_history():
                 visitor.look()
             counts.add(len(queries))
     assert len(counts) == 1
-    assert counts.pop() <= 28
+    assert counts.pop() <= 30
 
 
 def test_the_page_needs_under_50_kb_of_css_and_javascript(art_visitor):
