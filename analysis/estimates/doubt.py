@@ -50,7 +50,9 @@ def measure_doubt(
         else:
             doubts.append(_of_estimate(adaptive, question, answers, priors.get(question.name)))
     # A question that people leave unanswered holds nothing up.
-    by_question = pd.concat([doubt.reindex(judgments["_item"].unique()) for doubt in doubts], axis=1)
+    by_question = pd.concat(
+        [doubt.reindex(judgments["_item"].unique()) for doubt in doubts], axis=1
+    )
     return by_question.fillna(0).max(axis=1)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 import analysis.estimates.section
 import analysis.estimates.table  # noqa: F401
 from analysis.estimates.decisions import decide_waiting
+from analysis.estimates.rehearsal import history
 from analysis.estimates.stored import current_estimates
 from annotation.background import Progress, handler
 from annotation.models import Run
@@ -17,3 +18,8 @@ def estimates(run: Run, progress: Progress) -> None:
 @handler("adaptive", "results", every=timedelta(seconds=1))
 def adaptive(run: Run, progress: Progress) -> dict[str, Any]:
     return {"decided": bool(decide_waiting(run.job) or run.result.get("decided"))}
+
+
+@handler(history.KIND, "bulk")
+def rehearsal(run: Run, progress: Progress) -> dict[str, Any]:
+    return history.perform_rehearsal(run, progress)

@@ -116,7 +116,9 @@ def _fit(
         "n": tables["n"].reindex(units, fill_value=0).to_numpy("int32").repeat(len(options)),
     }
     for name in FIGURES:
-        rows[name] = tables[name].reindex(units).to_numpy("f4").ravel() if name in tables else np.nan
+        rows[name] = (
+            tables[name].reindex(units).to_numpy("f4").ravel() if name in tables else np.nan
+        )
     return pd.DataFrame(rows), {"undefined": human.undefined, "skill": skill}, human.raters
 
 

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from analysis.estimates.rehearsal import api, views
+
+urlpatterns = [
+    path("jobs/<slug:slug>/setup/launch/rehearsal/", views.rehearsal, name="rehearse"),
+    path("api/v1/jobs/<slug:slug>/rehearsals/", api.Rehearsals.as_view(), name="api-rehearsals"),
+]

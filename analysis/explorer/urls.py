@@ -1,3 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from analysis.explorer import api, views
+
+urlpatterns = [
+    path("jobs/<slug:slug>/explorer/", views.gallery, name="explorer"),
+    path("jobs/<slug:slug>/explorer/<int:unit_id>/", views.unit, name="explorer-unit"),
+    path("api/v1/jobs/<slug:slug>/explorer/", api.FindUnits.as_view(), name="api-explorer"),
+    path(
+        "api/v1/jobs/<slug:slug>/explorer/<int:unit_id>/",
+        api.UnitVotes.as_view(),
+        name="api-explorer-unit",
+    ),
+]

@@ -1,0 +1,167 @@
+from typing import Any
+
+from django import forms
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import APIException, ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from analysis.explorer.gallery import Card, Gallery, usable_results
+from analysis.explorer.query import Query, UnitQuery
+from analysis.explorer.unit import describe_unit
+from annotation.api.addresses import absolute, url_for
+from annotation.api.base import JobReaderView
+
+TAGS = ["explorer"]
+FILTERS = {
+    "search": "Text in the title or the id.",
+    "question": "The choice question that `label` belongs to.",
+    "label": "Units that have this option as a label.",
+    "threshold": "The share of answers that makes a label; 0.4 unless set.",
+    "scale": "The scale that `least` and `most` are about.",
+    "least": "The lowest mean.",
+    "most": "The highest mean.",
+    "column": "One of the units' own columns, for `matches`.",
+    "matches": "Text in that column, or a range such as `1850..1900`.",
+    "sort": "share, likely, shift, mean, estimate, spread, judgments, added, id, title or "
+    "`column:NAME`.",
+    "order": "up or down.",
+}
+
+
+class NotReady(APIException):
+    status_code, default_code = 503, "not_ready"
+    default_detail = "The job's results are being prepared. Try again in a moment."
+    wait = 2
+
+
+def _number(help_text: str = "") -> serializers.FloatField:
+    return serializers.FloatField(allow_null=True, help_text=help_text or None)
+
+
+class CardSerializer(serializers.Serializer):
+    unit = serializers.IntegerField()
+    id = serializers.CharField(help_text="As it was given.")
+    url = serializers.SerializerMethodField()
+    title = serializers.CharField()
+    has_image = serializers.BooleanField()
+    is_gold = serializers.BooleanField()
+    provisional = serializers.BooleanField()
+    n = serializers.IntegerField()
+    mean = _number()
+    estimate = _number()
+    labels = serializers.ListField(child=serializers.CharField())
+
+    def get_url(self, card: Card) -> str:
+        slug = self.context["view"].job.slug
+        return url_for(self.context["request"], "api-explorer-unit", slug, card.unit)
+
+
+class WindowSerializer(serializers.Serializer):
+    offset = serializers.IntegerField(min_value=0, max_value=10**9, default=0)
+    limit = serializers.IntegerField(min_value=1, max_value=1_000, default=100)
+
+
+class FoundSerializer(serializers.Serializer):
+    count = serializers.IntegerField()
+    next = serializers.CharField(allow_null=True)
+    is_current = serializers.BooleanField(help_text="False while newer judgments are being added.")
+    results = CardSerializer(many=True)
+
+
+class EstimatedSerializer(serializers.Serializer):
+    estimate = _number("From human answers alone.")
+    low = _number()
+    high = _number()
+    assisted = _number("With the scorer's prediction. Not for evaluating image models.")
+    assisted_low = _number()
+    assisted_high = _number()
+    ag4 = _number("For multi choice, the chance of passing Ag4.")
+
+
+class PlainSerializer(serializers.Serializer):
+    mean = _number()
+    low = _number()
+    high = _number()
+
+
+class TallySerializer(serializers.Serializer):
+    code = serializers.CharField(help_text="An option, a grade, or text that was typed.")
+    count = serializers.IntegerField()
+    share = _number()
+    is_label = serializers.BooleanField()
+    estimated = EstimatedSerializer(allow_null=True)
+
+
+class AnsweredSerializer(serializers.Serializer):
+    question = serializers.CharField(source="question.name")
+    kind = serializers.CharField(source="question.kind")
+    n = serializers.IntegerField()
+    plain = PlainSerializer(allow_null=True)
+    estimated = EstimatedSerializer(allow_null=True)
+    undefined = serializers.CharField(help_text="Why the estimates have no intervals, or empty.")
+    options = TallySerializer(many=True)
+
+
+class UnitVotesSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    title = serializers.CharField()
+    columns = serializers.DictField(child=serializers.CharField())
+    questions = AnsweredSerializer(many=True)
+
+
+class FindUnits(JobReaderView):
+    serializer_class = FoundSerializer
+
+    @extend_schema(
+        tags=TAGS,
+        summary="Filter and sort units by their results",
+        operation_id="jobs_explorer_find",
+        parameters=[
+            *(OpenApiParameter(name, description=text) for name, text in FILTERS.items()),
+            WindowSerializer,
+        ],
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """`column:NAME=VALUE` and `label:NAME=VALUE` ask for one value of a column or a derived
+        label."""
+        window = self.validated(WindowSerializer, request.query_params)
+        if (results := usable_results(self.job)) is None:
+            raise NotReady
+        query = Query(self.job.spec, results, request.query_params)
+        if unknown := request.query_params.keys() - {*query.fields, *query.lists, *window}:
+            raise ValidationError({min(unknown)[:80]: "This job has no such filter."})
+        _check(query)
+        found, end = Gallery(self.job, results, query), window["offset"] + window["limit"]
+        following = replace_query_param(absolute(request, request.get_full_path()), "offset", end)
+        shown = {
+            "count": len(found),
+            "next": following if end < len(found) else None,
+            "is_current": results.revision >= self.job.revision,
+            "results": found[window["offset"] : end],
+        }
+        return Response(self.get_serializer(shown).data)
+
+
+class UnitVotes(JobReaderView):
+    serializer_class = UnitVotesSerializer
+
+    @extend_schema(
+        tags=TAGS,
+        summary="Read a unit's votes and estimates",
+        parameters=[OpenApiParameter("threshold", float, description=FILTERS["threshold"])],
+    )
+    def get(self, request: Request, slug: str, unit_id: int) -> Response:
+        unit, query = get_object_or_404(self.job.units, pk=unit_id), UnitQuery(request.query_params)
+        _check(query)
+        shown: dict[str, Any] = {"id": unit.key, "title": unit.title, "columns": unit.columns}
+        shown["questions"] = describe_unit(self.job, unit, query.chosen_threshold)
+        return Response(self.get_serializer(shown).data)
+
+
+def _check(query: forms.Form) -> None:
+    if not query.is_valid():
+        raise ValidationError({name: list(errors) for name, errors in query.errors.items()})

@@ -1,0 +1,186 @@
+"""Filtering and sorting a job's stored results. Only the columns that a query names are read."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from analysis.estimates.stored import read_figure, stored_estimates
+from analysis.explorer import cells
+from analysis.explorer.query import Choice, Query, series_of
+from analysis.models.results import Results
+from analysis.results import OWN_COLUMN, read_results, result_columns, stored_results
+from analysis.stats.labels import Votes
+from annotation.models import Job
+from annotation.questionnaire.questions import ChoiceQuestion, Scale
+
+LEADING = 3
+# These are sorted lowest first unless asked otherwise, as is any text.
+RISING = ("added", "id", "title")
+
+
+@dataclass(frozen=True)
+class Leader:
+    code: str
+    text: str
+    share: float
+    is_label: bool
+
+
+@dataclass
+class Card:
+    unit: int
+    id: str
+    title: str
+    has_image: bool
+    is_gold: bool
+    provisional: bool
+    # Answers to the chosen question or scale, whichever has more.
+    n: int = 0
+    mean: float | None = None
+    estimate: float | None = None
+    # How often each grade of the chosen scale was given, lowest first.
+    grades: list[int] = field(default_factory=list)
+    # The chosen question's labels at the chosen threshold, and its leading options.
+    labels: list[str] = field(default_factory=list)
+    leaders: list[Leader] = field(default_factory=list)
+    sorted_by: float | str | None = None
+
+
+def usable_results(job: Job) -> Results | None:
+    """None until results have been stored for the job's present questionnaire."""
+    if (results := stored_results(job)) is None:
+        return None
+    asked = [q for q in job.spec.questions.values() if isinstance(q, ChoiceQuestion)]
+    needed = {f"{q.name}:count:{code}" for q in asked for code in q.codes}
+    needed |= {f"{q.name}:mean" if isinstance(q, Scale) else f"{q.name}:tied" for q in asked}
+    needed |= {f"{rule.name}:label" for rule in job.spec.analysis.derived}
+    return results if needed <= set(result_columns(results)) else None
+
+
+class Gallery:
+    """The units that a valid query finds, as a sequence of cards for a Paginator."""
+
+    def __init__(self, job: Job, results: Results, query: Query) -> None:
+        self.results, self.query, self.wanted = results, query, query.cleaned_data
+        self.estimates = stored_estimates(job)
+        self.units = read_results(results, []).index
+        self.key = self._sort_key().set_axis(range(len(self.units)))[self._filter()]
+        is_text = not pd.api.types.is_numeric_dtype(self.key)
+        usual = "up" if is_text or query.chosen_sort in RISING else "down"
+        rising = (self.wanted.get("order") or usual) == "up"
+        self.places = self.key.sort_values(ascending=rising, kind="stable").index.to_numpy()
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, page: slice) -> list[Card]:
+        places = self.places[page]
+        names = ["key", "title", "picture", "is_gold", "provisional"]
+        cards = [
+            Card(unit, key, title, bool(picture), is_gold, provisional)
+            for unit, key, title, picture, is_gold, provisional in self._rows(
+                names, places
+            ).itertuples()
+        ]
+        if scale := self.query.chosen_scale:
+            self._add_scores(cards, scale, places)
+        if question := self.query.chosen_question:
+            self._add_labels(cards, question, places)
+        for card, value in zip(cards, self._shown_key(places), strict=True):
+            card.sorted_by = None if pd.isna(value) else value
+        return cards
+
+    def _filter(self) -> np.ndarray:
+        wanted, kept = self.wanted, np.ones(len(self.units), bool)
+        if text := wanted["search"]:
+            kept &= cells.contains(self._read("title"), text) | cells.contains(
+                self._read("key"), text
+            )
+        if (question := self.query.chosen_question) and (code := wanted["label"]):
+            yields = question.options[question.codes.index(code)].yields
+            votes = self._votes(question, question.codes if yields else [code], slice(None))
+            kept &= votes.labels(self.query.chosen_threshold)[code].to_numpy()
+        if scale := self.query.chosen_scale:
+            if wanted["least"] is not None:
+                kept &= (self._read(f"{scale.name}:mean") >= wanted["least"]).to_numpy()
+            if wanted["most"] is not None:
+                kept &= (self._read(f"{scale.name}:mean") <= wanted["most"]).to_numpy()
+        if wanted.get("matches"):
+            kept &= cells.matches(self._read(OWN_COLUMN + wanted["column"]), wanted["matches"])
+        for name, column in self.query.lists.items():
+            if wanted.get(name):
+                kept &= cells.has_value(self._read(column), wanted[name])
+        return kept
+
+    def _sort_key(self) -> pd.Series:
+        sort, code = self.query.chosen_sort, self.wanted.get("label", "")
+        question, scale = self.query.chosen_question, self.query.chosen_scale
+        if question and sort == "share":
+            return self._read(f"{question.name}:share:{code}")
+        if question and sort == "likely":
+            return self._estimated(question.name, code)
+        if question and sort == "shift":
+            first, *_, last = series_of(self.query.spec, question)
+            return self._read(f"{last.name}:share:{code}") - self._read(
+                f"{first.name}:share:{code}"
+            )
+        if scale and sort == "estimate":
+            return self._estimated(scale.name, "")
+        if scale and sort in ("mean", "spread"):
+            return self._read(f"{scale.name}:{'mean' if sort == 'mean' else 'sd'}")
+        if sort == "judgments":
+            return self._read("trusted_count")
+        if sort == "added":
+            return self.units.to_series()
+        return cells.as_order(self._read({"id": "key", "title": "title"}.get(sort, f"_{sort}")))
+
+    def _shown_key(self, places: np.ndarray) -> list[float | str | None]:
+        """The value that the units are sorted by, where their cards do not show it anyway."""
+        sort = self.query.chosen_sort
+        if sort.startswith("column:"):
+            return [cell or None for cell in self._read(f"_{sort}").iloc[places]]
+        shown = sort in ("likely", "shift", "estimate", "spread")
+        return self.key[places].astype(float).round(5).tolist() if shown else [None] * len(places)
+
+    def _add_scores(self, cards: list[Card], scale: Scale, places: np.ndarray) -> None:
+        grades = self._rows([f"{scale.name}:count:{grade}" for grade in scale.grades], places)
+        means = self._read(f"{scale.name}:mean").iloc[places]
+        estimates = self._estimated(scale.name, "", grades.index)
+        for card, counts in zip(cards, grades.to_numpy().tolist(), strict=True):
+            if any(counts):
+                card.n, card.grades, card.mean = sum(counts), counts, float(means[card.unit])
+            if card.n and pd.notna(estimates[card.unit]):
+                card.estimate = round(float(estimates[card.unit]), 5)
+
+    def _add_labels(self, cards: list[Card], question: Choice, places: np.ndarray) -> None:
+        votes = self._votes(question, question.codes, places)
+        passed = votes.labels(self.query.chosen_threshold).to_numpy().tolist()
+        shares = votes.shares.to_numpy().tolist()
+        for card, n, theirs, labels in zip(cards, votes.n, shares, passed, strict=True):
+            options = [
+                Leader(option.code, option.text, share, is_label)
+                for option, share, is_label in zip(question.options, theirs, labels, strict=True)
+                if share > 0
+            ]
+            options.sort(key=lambda option: (option.code != self.wanted["label"], -option.share))
+            card.n, card.leaders = max(card.n, n), options[:LEADING]
+            card.labels = [option.code for option in options if option.is_label]
+
+    def _votes(self, question: Choice, codes: list[str], places: np.ndarray | slice) -> Votes:
+        counts = self._rows([f"{question.name}:count:{code}" for code in codes], places)
+        yielding = tuple(option.code for option in question.options if option.yields)
+        n = self._read(f"{question.name}:n").iloc[places]
+        return Votes(counts.set_axis(codes, axis=1), n, yielding)
+
+    def _estimated(self, question: str, option: str, units: pd.Index | None = None) -> pd.Series:
+        units = self.units if units is None else units
+        if self.estimates is None:
+            return pd.Series(np.nan, units)
+        return read_figure(self.estimates, question, option, "estimate").reindex(units)
+
+    def _rows(self, columns: list[str], places: np.ndarray | slice) -> pd.DataFrame:
+        return pd.concat([self._read(column).iloc[places] for column in columns], axis=1)
+
+    def _read(self, column: str) -> pd.Series:
+        return read_results(self.results, [column])[column]

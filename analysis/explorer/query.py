@@ -1,0 +1,157 @@
+"""What someone asks of the gallery. The page and the API both read it through this form."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+
+from analysis.explorer import cells
+from analysis.models.results import Results
+from analysis.results import OWN_COLUMN, read_results, result_columns
+from annotation.questionnaire.questions import Multi, Scale, Single
+from annotation.questionnaire.spec import Spec
+
+Choice = Single | Multi
+
+THRESHOLD = 0.4
+ANY = {"": "Any"}
+# This many of a job's first columns are offered as lists, if they have few enough values.
+LISTED_COLUMNS = 8
+
+
+class UnitQuery(forms.Form):
+    threshold = forms.FloatField(
+        label="Threshold",
+        required=False,
+        min_value=0.01,
+        max_value=1,
+        widget=forms.NumberInput({"placeholder": THRESHOLD}),
+    )
+
+    @property
+    def chosen_threshold(self) -> float:
+        return (self.is_valid() and self.cleaned_data.get("threshold")) or THRESHOLD
+
+
+class Query(UnitQuery):
+    field_order = ["search", "question", "label", "threshold"]
+
+    search = forms.CharField(
+        label="Title or id", max_length=200, widget=forms.TextInput({"type": "search"})
+    )
+    question = forms.ChoiceField(label="Question")
+    label = forms.ChoiceField(
+        label="Label", error_messages={"invalid_choice": "The question has no such option."}
+    )
+    scale = forms.ChoiceField(label="Rating")
+    least = forms.FloatField(label="Mean from")
+    most = forms.FloatField(label="Mean up to")
+    column = forms.ChoiceField(label="Any column")
+    matches = forms.CharField(
+        label="Matches", max_length=200, widget=forms.TextInput({"placeholder": "text, or 10..50"})
+    )
+    sort = forms.ChoiceField(label="Sort by")
+    order = forms.ChoiceField(
+        label="Order", choices={"": "Usual", "down": "Highest first", "up": "Lowest first"}
+    )
+
+    def __init__(self, spec: Spec, results: Results, given: Mapping[str, Any]) -> None:
+        super().__init__({name: given[name] for name in given if given[name]})
+        self.spec, stored = spec, result_columns(results)
+        self.own = [name.removeprefix(OWN_COLUMN) for name in stored if name.startswith(OWN_COLUMN)]
+        self.choices = {n: q for n, q in spec.questions.items() if isinstance(q, Single | Multi)}
+        self.scales = {n: q for n, q in spec.questions.items() if isinstance(q, Scale)}
+        self._offer_questions()
+        self._offer(
+            "column", ANY | {name: name for name in self.own} if self.own else {}, "matches"
+        )
+        self._offer("sort", self._sorts())
+        # By field, the stored column whose values it lists.
+        self.lists = {f"label:{rule.name}": f"{rule.name}:label" for rule in spec.analysis.derived}
+        self.lists |= {f"column:{name}": OWN_COLUMN + name for name in self.own}
+        for place, (name, column) in enumerate(self.lists.items()):
+            self._offer_list(name, results, column, place < LISTED_COLUMNS)
+        for field in self.fields.values():
+            field.required = False
+
+    @property
+    def chosen_question(self) -> Choice | None:
+        """By default the last of those with the most options, where people have seen the most."""
+        usual = max(reversed(self.choices.values()), key=lambda q: len(q.options), default=None)
+        return self.choices.get(self.data.get("question", ""), usual)
+
+    @property
+    def chosen_scale(self) -> Scale | None:
+        return self.scales.get(self.data.get("scale", ""), next(iter(self.scales.values()), None))
+
+    @property
+    def chosen_sort(self) -> str:
+        usual = "share" if self.cleaned_data.get("label") else "mean" if self.scales else "added"
+        return self.cleaned_data.get("sort") or usual
+
+    def options_by_question(self) -> dict[str, list[tuple[str, str]]]:
+        return {name: [(o.code, o.text) for o in q.options] for name, q in self.choices.items()}
+
+    def in_order(self) -> list[forms.BoundField]:
+        """Sorting comes after the filters."""
+        return sorted(self, key=lambda field: field.name in ("sort", "order"))
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if given.get("sort") in ("share", "likely", "shift") and not given.get("label"):
+            self.add_error("sort", "Choose a label to sort by.")
+        if given.get("matches") and not given.get("column"):
+            self.add_error("column", "Choose the column to match.")
+        return given
+
+    def _offer(self, name: str, choices: dict[str, str], *dependants: str) -> None:
+        """A field with nothing to choose from goes, and so do those that depend on it."""
+        if choices:
+            self.fields[name].choices = choices  # type: ignore[attr-defined]
+        else:
+            for gone in (name, *dependants):
+                del self.fields[gone]
+
+    def _offer_questions(self) -> None:
+        question, scale = self.chosen_question, self.chosen_scale
+        self._offer("question", {name: name for name in self.choices}, "label", "threshold")
+        self._offer("scale", {name: name for name in self.scales}, "least", "most")
+        if question:
+            self.data = {"question": question.name, **self.data}
+            self._offer("label", ANY | {option.code: option.text for option in question.options})
+        for name, offered in (("question", self.choices), ("scale", self.scales)):
+            if len(offered) == 1:
+                self.fields[name].widget = forms.HiddenInput()
+        if scale and len(self.scales) == 1:
+            self.fields["least"].label = f"Mean {scale.name} from"
+
+    def _offer_list(self, name: str, results: Results, column: str, is_early: bool) -> None:
+        values = cells.choices(read_results(results, [column])[column]) if is_early else []
+        if wanted := self.data.get(name):
+            values = values if wanted in values else [*values, wanted]
+        if values:
+            label = name.partition(":")[2].replace("_", " ")
+            self.fields[name] = forms.ChoiceField(
+                label=label[:1].upper() + label[1:], choices=ANY | {v: v for v in values}
+            )
+
+    def _sorts(self) -> dict[str, str]:
+        sorts = {"": "Best match"}
+        if question := self.chosen_question:
+            sorts |= {"share": "The label's share", "likely": "The label's estimate"}
+            if len(series_of(self.spec, question)) > 1:
+                sorts["shift"] = "The label's shift between steps"
+        if self.scales:
+            sorts |= {
+                "mean": "Mean rating",
+                "estimate": "Estimated rating",
+                "spread": "Disagreement",
+            }
+        sorts |= {"judgments": "Judgments", "added": "When added", "id": "Id", "title": "Title"}
+        return sorts | {f"column:{name}": name for name in self.own}
+
+
+def series_of(spec: Spec, question: Choice) -> list[Choice]:
+    """The same question in every step that asks it."""
+    asked = [q for q in spec.questions.values() if isinstance(q, Single | Multi)]
+    return [q for q in asked if q is question or (q.series and q.series == question.series)]

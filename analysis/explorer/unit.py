@@ -1,0 +1,119 @@
+"""One unit's votes, read afresh from its trusted judgments, beside its stored estimates."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from analysis.estimates.stored import FIGURES, read_estimates, stored_estimates
+from analysis.stats.labels import count_votes
+from analysis.stats.scales import count_grades, summarise_scores
+from annotation.models import Job, Unit
+from annotation.questionnaire.questions import ChoiceQuestion, Multi, Question, Scale, Single
+
+MOST_TEXTS = 30
+# The FIGURES of `analysis.estimates.stored`; None for those that are not known.
+Estimated = dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """An option or a grade, or something that was typed."""
+
+    code: str
+    text: str
+    count: int
+    share: float | None
+    is_label: bool = False
+    estimated: Estimated | None = None
+
+
+@dataclass
+class Answered:
+    question: Question
+    # What the question's step showed: image, title or both.
+    shows: str
+    n: int
+    options: list[Tally] = field(default_factory=list)
+    # For a scale: the plain mean with low and high, and the estimate.
+    plain: dict[str, float | None] | None = None
+    estimated: Estimated | None = None
+    # Why the estimates have no intervals.
+    undefined: str = ""
+
+
+@dataclass(frozen=True)
+class Shift:
+    text: str
+    # In each step.
+    tallies: list[Tally]
+    # Of the share, from the first step to the last.
+    change: float | None
+
+
+def describe_unit(job: Job, unit: Unit, threshold: float) -> list[Answered]:
+    trusted = list(unit.judgments.filter(tainted=False).values_list("answers", flat=True))
+    estimates: dict[tuple[str, str], Estimated] = {}
+    if stored := stored_estimates(job):
+        rows = read_estimates(stored, unit=unit.pk).set_index(["question", "option"])[FIGURES]
+        estimates = {key: _numbers(row) for key, row in rows.to_dict("index").items()}  # type: ignore[misc]
+    described = []
+    for step in job.spec.steps:
+        for question in step.questions:
+            given = [answers[question.name] for answers in trusted if question.name in answers]
+            answered = Answered(question, step.shows, len(given))
+            table = pd.DataFrame({"item": unit.pk, "answer": pd.Series(given, dtype=object)})
+            if isinstance(question, Scale):
+                _add_grades(answered, question, table, pd.Index([unit.pk]))
+                answered.estimated = estimates.get((question.name, ""))
+            elif isinstance(question, Single | Multi):
+                _add_votes(answered, question, table, pd.Index([unit.pk]), threshold, estimates)
+            else:
+                typed = Counter(text.casefold() for text in given).most_common(MOST_TEXTS)
+                answered.options = [Tally(text, text, n, n / len(given)) for text, n in typed]
+            if stored and isinstance(question, ChoiceQuestion) and not unit.is_gold:
+                answered.undefined = stored.questions.get(question.name, {}).get("undefined", "")
+            described.append(answered)
+    return described
+
+
+def shifts(series: list[Answered]) -> list[Shift]:
+    """One question across its steps: each option that anyone chose, the most chosen first."""
+    rows = []
+    for tallies in zip(*(answered.options for answered in series), strict=True):
+        first, last = tallies[0].share, tallies[-1].share
+        change = None if first is None or last is None else last - first
+        if any(tally.count for tally in tallies):
+            rows.append(Shift(tallies[0].text, list(tallies), change))
+    return sorted(rows, key=lambda row: [-tally.count for tally in reversed(row.tallies)])
+
+
+def _add_grades(answered: Answered, scale: Scale, answers: pd.DataFrame, unit: pd.Index) -> None:
+    summary = summarise_scores(answers, scale.grades, unit).iloc[0]
+    answered.plain = _numbers(summary[["mean", "low", "high"]].to_dict())
+    answered.options = [
+        Tally(code, scale.describe(code)[0], count, count / answered.n if answered.n else None)
+        for code, count in count_grades(answers, scale.grades, unit).iloc[0].to_dict().items()
+    ]
+
+
+def _add_votes(
+    answered: Answered,
+    question: Single | Multi,
+    answers: pd.DataFrame,
+    unit: pd.Index,
+    threshold: float,
+    estimates: dict[tuple[str, str], Estimated],
+) -> None:
+    yielding = [option.code for option in question.options if option.yields]
+    votes = count_votes(answers, question.codes, unit, yielding)
+    counts, labels = votes.counts.iloc[0].tolist(), votes.labels(threshold).iloc[0].tolist()
+    for option, count, is_label in zip(question.options, counts, labels, strict=True):
+        share = count / answered.n if answered.n else None
+        estimated = estimates.get((question.name, option.code))
+        answered.options.append(Tally(option.code, option.text, count, share, is_label, estimated))
+
+
+def _numbers(figures: dict[Any, float]) -> dict[str, float | None]:
+    return {name: None if pd.isna(x) else round(float(x), 5) for name, x in figures.items()}

@@ -1,0 +1,101 @@
+from dataclasses import dataclass
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from analysis.estimates.stored import stored_estimates
+from analysis.explorer.gallery import Gallery, usable_results
+from analysis.explorer.query import Query, UnitQuery
+from analysis.explorer.unit import Answered, Shift, describe_unit, shifts
+from annotation.accounts.access import reads_job
+from annotation.models import Job
+
+PER_PAGE = 48
+# A shift is put into words from this change of share on.
+NOTABLE = 0.195
+STEP_NAMES = {"image": "Image alone", "title": "Title alone", "both": "Image and title"}
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A question, or one question in all the steps that ask it."""
+
+    series: list[Answered]
+
+    @property
+    def last(self) -> Answered:
+        return self.series[-1]
+
+    @property
+    def is_shift(self) -> bool:
+        return len(self.series) > 1
+
+    @property
+    def is_title_shift(self) -> bool:
+        return (self.series[0].shows, self.last.shows) == ("image", "both")
+
+    @property
+    def steps(self) -> list[tuple[str, Answered]]:
+        names = [STEP_NAMES[answered.shows] for answered in self.series]
+        if len(set(names)) < len(names):
+            names = [answered.question.name for answered in self.series]
+        return list(zip(names, self.series, strict=True))
+
+    @property
+    def shifts(self) -> list[Shift]:
+        return shifts(self.series)
+
+    @property
+    def gains(self) -> list[Shift]:
+        return [shift for shift in self.shifts if (shift.change or 0) >= NOTABLE]
+
+    @property
+    def losses(self) -> list[Shift]:
+        return [shift for shift in self.shifts if (shift.change or 0) <= -NOTABLE]
+
+
+@reads_job
+def gallery(request: HttpRequest, job: Job) -> HttpResponse:
+    context: dict[str, object] = {"job": job}
+    if (results := usable_results(job)) is None:
+        context["run"] = job.runs.filter(kind="aggregate", standing=True).first()
+        return render(request, "explorer/gallery.html", context)
+    query = Query(job.spec, results, request.GET)
+    context |= {"query": query, "results": results}
+    if query.is_valid():
+        found = Gallery(job, results, query)
+        page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
+        context |= {"page": page, "units": len(found.units)}
+        context["has_images"] = any(card.has_image for card in page)
+    return render(request, "explorer/gallery.html", context)
+
+
+@reads_job
+def unit(request: HttpRequest, job: Job, unit_id: int) -> HttpResponse:
+    found = get_object_or_404(job.units, pk=unit_id)
+    threshold = UnitQuery(request.GET).chosen_threshold
+    series: dict[tuple[str, str], list[Answered]] = {}
+    for answered in describe_unit(job, found, threshold):
+        question = answered.question
+        shared = question.series if question.kind in ("single", "multi") else ""
+        series.setdefault((shared, "" if shared else question.name), []).append(answered)
+    panels = [Panel(steps) for steps in series.values() if any(a.n or a.estimated for a in steps)]
+    stored = stored_estimates(job)
+    wanting = found.trusted_count < found.target or found.awaits_decision
+    context = {
+        "job": job,
+        "unit": found,
+        "columns": [
+            (name, found.columns[name]) for name in job.unit_columns if found.columns.get(name)
+        ],
+        "source_is_link": found.source.lower().startswith(("https://", "http://")),
+        "provisional": wanting and not found.is_gold,
+        "judgments": found.judgments.filter(tainted=False).count(),
+        "threshold": threshold,
+        "panels": [panel for panel in panels if panel.last.question.kind != "text"],
+        "typed": [panel.last for panel in panels if panel.last.question.kind == "text"],
+        "has_labels": any(panel.last.question.kind in ("single", "multi") for panel in panels),
+        "estimates_behind": stored is None or stored.revision < job.revision,
+    }
+    return render(request, "explorer/unit.html", context)

@@ -1,0 +1,15 @@
+from django import template
+
+from analysis.estimates.rehearsal.history import latest_trials
+from analysis.estimates.rehearsal.rehearsing import Rehearsal
+from analysis.estimates.savings import savings
+from annotation.models import Job
+
+register = template.Library()
+register.simple_tag(savings, name="adaptive_savings")
+
+
+@register.simple_tag
+def last_rehearsal(job: Job) -> Rehearsal | None:
+    """Of the job's present rules."""
+    return next((t.outcome for t in reversed(latest_trials(job)) if t.rules == job.rules), None)
