@@ -1,8 +1,7 @@
 from datetime import timedelta
 from typing import Any
 
-import analysis.estimates.section
-import analysis.estimates.table  # noqa: F401
+import analysis.estimates.section  # noqa: F401
 from analysis.estimates.decisions import decide_waiting
 from analysis.estimates.rehearsal import history
 from analysis.estimates.stored import current_estimates

@@ -5,9 +5,8 @@ import pandas as pd
 
 from analysis.estimates.fitting import estimated_questions, options_of
 from analysis.estimates.stored import ASSISTED, HUMAN, current_estimates, read_estimates
-from analysis.exports.formats import Options, table_format
+from analysis.frames import Study
 from annotation.models import Job
-from annotation.questionnaire.spec import Spec
 
 NOT_FOR_EVALUATION = (
     "Assisted values include an image model's predictions. Do not use them to train or evaluate "
@@ -15,21 +14,11 @@ NOT_FOR_EVALUATION = (
 )
 
 
-def _misfit(spec: Spec) -> str:
-    return "" if estimated_questions(spec) else "It has no question with options."
-
-
-@table_format(
-    "estimates",
-    "Estimates",
-    "Scores, labels and shares that allow for each rater's habits, with 95% intervals.",
-    misfit=_misfit,
-)
-def estimates_table(job: Job, options: Options) -> pd.DataFrame:
+def estimates_table(job: Job, study: Study) -> pd.DataFrame:
     """A row for each unit, judged or not, and each option of each question."""
-    stored = current_estimates(job)
-    keys = pd.Series(dict(job.units.order_by("pk").values_list("pk", "key")), dtype=str)
-    cells = [(q.name, option) for q in estimated_questions(job.spec) for option in options_of(q)]
+    stored = current_estimates(job, study)
+    keys, questions = study.units["key"], estimated_questions(study.spec)
+    cells = [(q.name, option) for q in questions for option in options_of(q)]
     layout = pd.MultiIndex.from_tuples(cells, names=["question", "option"])
     found = read_estimates(stored)
     unit = keys.index.get_indexer(pd.Index(found["unit"]))

@@ -24,8 +24,8 @@ FILTERS = {
     "scale": "The scale that `least` and `most` are about.",
     "least": "The lowest mean.",
     "most": "The highest mean.",
-    "column": "One of the units' own columns, for `matches`.",
-    "matches": "Text in that column, or a range such as `1850..1900`.",
+    "column": "One of the units' own columns, for `holds`.",
+    "holds": "Text in that column, or a range such as `1850..1900`.",
     "sort": "share, likely, shift, mean, estimate, spread, judgments, added, id, title or "
     "`column:NAME`.",
     "order": "up or down.",

@@ -106,8 +106,8 @@ class Gallery:
                 kept &= (self._read(f"{scale.name}:mean") >= wanted["least"]).to_numpy()
             if wanted["most"] is not None:
                 kept &= (self._read(f"{scale.name}:mean") <= wanted["most"]).to_numpy()
-        if wanted.get("matches"):
-            kept &= cells.matches(self._read(OWN_COLUMN + wanted["column"]), wanted["matches"])
+        if wanted.get("holds"):
+            kept &= cells.matches(self._read(OWN_COLUMN + wanted["column"]), wanted["holds"])
         for name, column in self.query.lists.items():
             if wanted.get(name):
                 kept &= cells.has_value(self._read(column), wanted[name])

@@ -47,8 +47,8 @@ class Query(UnitQuery):
     least = forms.FloatField(label="Mean from")
     most = forms.FloatField(label="Mean up to")
     column = forms.ChoiceField(label="Any column")
-    matches = forms.CharField(
-        label="Matches", max_length=200, widget=forms.TextInput({"placeholder": "text, or 10..50"})
+    holds = forms.CharField(
+        label="Holds", max_length=200, widget=forms.TextInput({"placeholder": "text, or 10..50"})
     )
     sort = forms.ChoiceField(label="Sort by")
     order = forms.ChoiceField(
@@ -63,7 +63,7 @@ class Query(UnitQuery):
         self.scales = {n: q for n, q in spec.questions.items() if isinstance(q, Scale)}
         self._offer_questions()
         self._offer(
-            "column", ANY | {name: name for name in self.own} if self.own else {}, "matches"
+            "column", ANY | {name: name for name in self.own} if self.own else {}, "holds"
         )
         self._offer("sort", self._sorts())
         # By field, the stored column whose values it lists.
@@ -100,7 +100,7 @@ class Query(UnitQuery):
         given = self.cleaned_data
         if given.get("sort") in ("share", "likely", "shift") and not given.get("label"):
             self.add_error("sort", "Choose a label to sort by.")
-        if given.get("matches") and not given.get("column"):
+        if given.get("holds") and not given.get("column"):
             self.add_error("column", "Choose the column to match.")
         return given
 

@@ -42,6 +42,10 @@ class Answered:
     # Why the estimates have no intervals.
     undefined: str = ""
 
+    @property
+    def is_assisted(self) -> bool:
+        return any(t.estimated and t.estimated["assisted"] is not None for t in self.options)
+
 
 @dataclass(frozen=True)
 class Shift:

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from analysis.imports.importing import import_judgments
+
 GRADES = [1, 2, 3, 4, 5]
 
 
@@ -73,3 +75,13 @@ def multi_crowd(seed=0, items=300, raters=40, per_item=5, width=12):
     truth = expit(appeal[:, None] + habits(500)).mean(axis=1)
     answers = (options[row].tolist() for row in ticks)
     return table(item, rater, answers), pd.DataFrame(truth, columns=options.tolist())
+
+
+def imported(folder, answers, question, slug="study"):
+    """A job made by importing such a table. `question` is declared as NAME:KIND."""
+    cells = answers["answer"].map(lambda a: "|".join(a) if isinstance(a, list) else a)
+    path = folder / f"{slug}.csv"
+    answers.drop(columns="answer").assign(**{question.split(":")[0]: cells}).to_csv(
+        path, index=False
+    )
+    return import_judgments(slug, path, "table", [question]).job

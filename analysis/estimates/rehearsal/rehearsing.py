@@ -134,7 +134,7 @@ def _chances(job: Job, spec: Spec, assumptions: Assumptions) -> np.ndarray:
     quiz, page = rules.quiz_size, rules.gold_per_page
     if len(golds) < (needed := max(quiz, page) if rules.repeat_gold else quiz + page):
         raise Refusal(
-            f"{job} has {len(golds)} gold unit(s), but the quiz and one page of work need {needed}. "
+            f"{job} has {len(golds)} gold unit(s), but the quiz and one page need {needed}. "
             "Add gold, or rehearse without it by setting quiz_size and gold_per_page to 0."
         )
     honest = [assumptions.accuracy] * len(golds)

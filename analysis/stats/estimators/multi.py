@@ -179,7 +179,7 @@ class _Fit:
         return n, squares, signal, both
 
     def _slope_and_noise(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each answer: how strongly its rater follows the items, and how noisily. 1 is usual."""
+        """For each answer: how strongly and how noisily its rater follows items. 1 is usual."""
         n, own, others, both = self._moments()
         freedom = max((n - 1).sum(), 1)
         usual = max(both.sum() / max(others.sum(), 1e-9), 0.5)
