@@ -39,7 +39,7 @@ def train(run: Run, progress: Progress) -> dict[str, Any]:
 
 @background.handler(collections.SCORE_RUN, "training")
 def score_collection(run: Run, progress: Progress) -> dict[str, Any] | None:
-    unfinished = run.job.collections.filter(deleted=False, finished_at=None, job__deleted=False)
+    unfinished = collections.kept(run.job).filter(finished_at=None, job__deleted=False)
     if not (collection := unfinished.filter(pk=run.arguments["collection"]).first()):
         return None
     if chunks.score_collection(collection, progress, TURN_SECONDS):

@@ -1,3 +1,56 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from scoring.api import collections as collections_api
+from scoring.api import scorers as scorers_api
+from scoring.console import appraisal, gems, scorers
+
+VERSION = "questions/<slug:question>/<int:number>"
+COLLECTION = "gems/<int:collection_id>"
+
+pages = [
+    path("", scorers.scorer_page, name="scorer"),
+    path("train/", scorers.train, name="scorer-train"),
+    path("questions/<slug:question>/unpin/", scorers.unpin, name="scorer-unpin"),
+    path(f"{VERSION}/pin/", scorers.pin, name="scorer-pin"),
+    path(f"{VERSION}/predictions.csv", scorers.predictions, name="scorer-predictions"),
+    path(f"{VERSION}/<slug:block>.<slug:extension>", scorers.block, name="scorer-block"),
+    path("try/", appraisal.try_image, name="scorer-try"),
+    path("gems/", gems.collection_list, name="collections"),
+    path("gems/add/", gems.add_collection, name="collection-add"),
+    path(f"{COLLECTION}/", gems.gallery, name="collection"),
+    path(f"{COLLECTION}/owners/", gems.owners, name="collection-owners"),
+    path(f"{COLLECTION}/validation/", gems.validate, name="collection-validation"),
+    path(f"{COLLECTION}/scores.csv", gems.scores, name="collection-scores"),
+    path(f"{COLLECTION}/score/", gems.score_more, name="collection-score"),
+    path(f"{COLLECTION}/delete/", gems.delete, name="collection-delete"),
+    path(f"{COLLECTION}/<int:position>.jpg", gems.thumbnail, name="collection-thumbnail"),
+]
+
+scorer_endpoints = [
+    path("versions/", scorers_api.Versions.as_view(), name="api-scorer-versions"),
+    path(
+        "versions/<int:number>/predictions/",
+        scorers_api.HeldOut.as_view(),
+        name="api-scorer-predictions",
+    ),
+    path("pin/", scorers_api.Pin.as_view(), name="api-scorer-pin"),
+]
+collection_endpoints = [
+    path("", collections_api.OneCollection.as_view(), name="api-collection"),
+    path("scoring/", collections_api.Scoring.as_view(), name="api-collection-scoring"),
+    path("scores/", collections_api.Scores.as_view(), name="api-collection-scores"),
+    path("gems/", collections_api.Gems.as_view(), name="api-collection-gems"),
+    path("validations/", collections_api.Validations.as_view(), name="api-collection-validations"),
+]
+endpoints = [
+    path("scorers/", scorers_api.Scorers.as_view(), name="api-scorers"),
+    path("scorers/<slug:question>/", include(scorer_endpoints)),
+    path("predictions/", scorers_api.Predict.as_view(), name="api-predict"),
+    path("collections/", collections_api.Collections.as_view(), name="api-collections"),
+    path("collections/<int:collection_id>/", include(collection_endpoints)),
+]
+
+urlpatterns = [
+    path("jobs/<slug:slug>/scorer/", include(pages)),
+    path("api/v1/jobs/<slug:slug>/", include(endpoints)),
+]

@@ -12,6 +12,17 @@ from scoring.training.baselines import OURS, POPULARITY, RANDOM, RIVAL
 STRONGEST = 10
 
 
+def exhibits(question: str, card: Card) -> dict[str, list[Table | Figure]]:
+    """Everything that a card shows, under headings."""
+    sections: dict[str, list[Table | Figure | None]] = {
+        "Accuracy": [*comparison_tables(question, card), options_table(question, card)],
+        "Training": [candidates_table(question, card), learning_curve(question, card)],
+        "What drives a score": [*drivers(question, card)],
+    }
+    shown = {heading: [*filter(None, blocks)] for heading, blocks in sections.items()}
+    return {heading: blocks for heading, blocks in shown.items() if blocks}
+
+
 def comparison_tables(question: str, card: Card) -> list[Table]:
     """The beauty paper's Table 5, for all units and for those of the tail."""
     labels = {
@@ -22,6 +33,7 @@ def comparison_tables(question: str, card: Card) -> list[Table]:
         RANDOM: "Random",
     }
     shown = [name for name in labels if name in card.comparisons[0].figures]
+    headings = [labels[name] for name in shown]
     note = f"Held-out {card.metric} against the crowd, with 95% intervals."
     if not card.options and POPULARITY not in shown:
         note += " A model of popularity joins in when units have favourites that vary."
@@ -36,9 +48,7 @@ def comparison_tables(question: str, card: Card) -> list[Table]:
             id=f"scorer-{question}-{name}",
             title=title,
             note=remark,
-            columns=[
-                Column(label=label) for label in ("Category", "Units", *map(labels.get, shown))
-            ],
+            columns=[Column(label=label) for label in ("Category", "Units", *headings)],
             rows=[
                 [row.category or "All", row.units, *(row.figures[name] for name in shown)]
                 for row in rows

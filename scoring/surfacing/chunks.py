@@ -44,7 +44,7 @@ def score_path(
     """
     versions = require_live(job)
     ranked_by, where = collections.choose_ranking(versions, ranked_by), str(path.resolve())
-    earlier = job.collections.filter(path=where, ranked_by=ranked_by, deleted=False)
+    earlier = collections.kept(job).filter(path=where, ranked_by=ranked_by)
     collection = earlier.filter(finished_at=None).last()
     if collection is None or set(collection.versions.only("pk")) != set(versions):
         name = name or path.resolve().name

@@ -9,6 +9,7 @@ from pathlib import Path
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotation import audit, background
 from annotation.errors import Refusal
@@ -25,6 +26,10 @@ SCORE_RUN = "score-collection"
 DELETE_RUN = "delete-collection"
 NAME_LENGTH = 200
 BATCH = 5_000
+
+
+def kept(job: Job) -> QuerySet[Collection]:
+    return job.collections.filter(deleted=False)
 
 
 def outputs_of(versions: Sequence[Version]) -> list[str]:

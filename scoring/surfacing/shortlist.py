@@ -24,6 +24,7 @@ from scoring.models import Collection, Item
 from scoring.surfacing import collections
 
 GEMS = 120
+COVER = 4
 OWNERS = 50
 OWNER_IMAGES = 4
 FEWEST_OWNED = 3
@@ -54,6 +55,8 @@ class Summary(BaseModel):
     buckets: dict[str, int]
     not_photographs: int
     owners: list[Owner]
+    # The positions of a few gems, to stand for the collection.
+    cover: list[int] = []
     # What of the source was not used.
     notes: list[str]
 
@@ -85,6 +88,10 @@ def finish(collection: Collection, source: Source) -> None:
     positions = iter(keys)
     while batch := list(islice(positions, BATCH)):
         collection.items.filter(position__in=batch).update(is_gem=True)
+
+    bucket = "tail" if "tail" in summary.buckets else ""
+    gems = find_gems(collection, bucket=bucket, photographs_only=summary.prefers_photographs)
+    summary.cover = [gem.position for gem in gems[:COVER]]
 
     eligible = eligible_items(collection, summary)
     owners = {owner.owner: owner for owner in rank_owners(eligible)}

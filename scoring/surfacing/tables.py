@@ -5,6 +5,8 @@ import io
 from collections.abc import Iterable, Iterator
 
 import pandas as pd
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
 
 from annotation.intake.formulas import guard
 from scoring import records
@@ -51,6 +53,11 @@ def held_out_csv(version: Version) -> Iterator[str]:
         part = table.iloc[start : start + 500]
         keys = dict(scorer.job.units.filter(pk__in=part.index.tolist()).values_list("pk", "key"))
         yield _lines([keys[pk], *row] for pk, *row in part.itertuples() if pk in keys)
+
+
+def csv_response(lines: Iterator[str], name: str) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv") or ""}
+    return StreamingHttpResponse(lines, content_type="text/csv; charset=utf-8", headers=headers)
 
 
 def _lines(rows: Iterable[Iterable[object]]) -> str:

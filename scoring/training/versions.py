@@ -7,6 +7,7 @@ import pandas as pd
 from django.db.models import Max, QuerySet
 
 from analysis import priors
+from analysis.report import reports
 from annotation import audit
 from annotation.errors import Refusal
 from annotation.locking import locked
@@ -117,6 +118,7 @@ def _shortfall(current: Version | None, fitted: Fitted) -> str:
 def _set_live(scorer: Scorer, version: Version | None, pinned: bool) -> None:
     scorer.live, scorer.pinned = version, pinned
     scorer.save(update_fields=["live", "pinned"])
+    reports.outdate(scorer.job)
     if version is None:
         priors.drop_prior(scorer.job, scorer.question)
         return

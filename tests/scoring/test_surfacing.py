@@ -8,24 +8,22 @@ from django.core.management import CommandError, call_command
 from PIL import Image
 
 from analysis.report import reports
-from annotation import background, jobs
+from annotation import jobs
 from annotation.errors import Refusal
-from annotation.models import Run
 from scoring import attributes, runs
 from scoring.models import Item
 from scoring.surfacing import chunks, collections, shortlist, validation
 from scoring.surfacing.single import appraise
 from scoring.training.trainer import train_job
 from tests.support import scenes
-from tests.support.scenes import beauty_of, scene, seed_of, write_pool
+from tests.support.scenes import beauty_of, perform_requested, scene, seed_of, write_pool
 from tests.support.studies import enrol, work
 
 pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def job(monkeypatch):
-    monkeypatch.setattr("scoring.learning.skill.RESAMPLES", 10)
+def job(few_resamples):
     job = scenes.rated_job()
     train_job(job)
     return job
@@ -35,11 +33,6 @@ def score(path, output):
     call_command("score", "study", path, "--output", output, stdout=io.StringIO())
     with output.open(encoding="utf-8", newline="") as table:
         return list(csv.DictReader(table))
-
-
-def perform_requested():
-    while run := Run.objects.filter(state="waiting", standing=False).first():
-        background.perform(run.pk)
 
 
 def test_score_gives_every_file_a_finite_score_or_a_reason(job, tmp_path):
@@ -119,9 +112,10 @@ def test_from_ranking_a_pool_to_the_validation_jobs_figures(job, tmp_path, monke
 
     test = validation.create_validation(collection, "test", size=12).job
     perform_requested()
+    test.refresh_from_db()
     seeds = {unit.pk: seed_of(unit.source) for unit in test.units.all()}
     assert min(seeds.values()) >= 100
-    assert set(test.unit_columns or test.units.first().columns) <= {
+    assert set(test.unit_columns) == {
         "category", "favourites", "owner", "collection_id",
     }  # fmt: skip
     picks = {(category, group): found for category, group, found in test.validation.picks}

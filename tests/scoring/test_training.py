@@ -19,12 +19,7 @@ from scoring.training import fitting, trainer, versions
 from tests.support.scenes import add_scenes, beauty_of, rate, rated_job, scene, scene_job
 from tests.support.staff import make_user
 
-pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture(autouse=True)
-def few_resamples(monkeypatch):
-    monkeypatch.setattr("scoring.learning.skill.RESAMPLES", 40)
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("few_resamples")]
 
 
 def train(job, **options):

@@ -5,12 +5,13 @@ import io
 from functools import cache
 
 import numpy as np
+from django.utils.module_loading import autodiscover_modules
 from PIL import Image, ImageEnhance
 
-from annotation import jobs
+from annotation import background, jobs
 from annotation.intake.sources import Entry, Source
 from annotation.intake.units import add_units
-from annotation.models import Contributor, Judgment
+from annotation.models import Contributor, Judgment, Run
 from annotation.questionnaire.files import load_preset
 from annotation.work import quotas
 from tests.support.studies import enrol
@@ -99,3 +100,10 @@ def write_pool(folder, seeds):
 
 def seed_of(file):
     return int(file.removesuffix(".jpg"))
+
+
+def perform_requested():
+    """Do the background work that was asked for, but none that starts by itself."""
+    autodiscover_modules("tasks")
+    while run := Run.objects.filter(state="waiting", standing=False).first():
+        background.perform(run.pk)

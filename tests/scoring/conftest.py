@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def few_resamples(monkeypatch):
+    monkeypatch.setattr("scoring.learning.skill.RESAMPLES", 40)
