@@ -8,7 +8,6 @@ from django.db import IntegrityError, transaction
 from django.db.models import F, Value
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Coalesce, Left
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from annotation import audit
@@ -19,6 +18,7 @@ from annotation.models import Contributor, Job, Link, Membership, Picture, User
 from annotation.questionnaire.files import validate_spec
 from annotation.questionnaire.spec import Spec
 from annotation.recruiting import links
+from annotation.wording import counted
 from annotation.work import quotas, trust
 
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
@@ -148,7 +148,7 @@ def _reassess_everyone(job: Job, confirm: bool) -> None:
         harmed += (contributor.tainted, contributor.stage in shut_out) > before
     if harmed and not confirm:
         raise WouldTaint(
-            f"These rules would taint or stop {harmed} contributor{pluralize(harmed)}, whose "
+            f"These rules would taint or stop {counted(harmed, 'contributor')}, whose "
             "units would be collected again. Confirm the change to go ahead."
         )
 

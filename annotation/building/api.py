@@ -59,7 +59,9 @@ class NewJobSerializer(serializers.Serializer):
     preset = serializers.ChoiceField(PRESETS, required=False)
     spec = serializers.DictField(required=False)
     clone = serializers.CharField(required=False, help_text="The slug of a job that you manage.")
-    copy = serializers.ChoiceField(starts.COPIES, default="everything", help_text="For a clone.")
+    copy = serializers.ChoiceField(
+        list(starts.COPIES), default="everything", help_text="For a clone."
+    )
     title = serializers.CharField(required=False)
     rules = serializers.DictField(required=False, help_text="Rules to change from the start.")
 

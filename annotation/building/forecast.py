@@ -52,6 +52,12 @@ class Forecast:
     recruits: int | None
     chances: Chances
 
+    def visits_needed(self, pages_per_visit: int) -> int | None:
+        """Trusted visits, if all the work came through a link with visits of this length."""
+        if self.contributors is None:
+            return None
+        return max(self.contributors, ceil(self.pages / pages_per_visit))
+
 
 def forecast(job: Job, progress: JobProgress | None = None) -> Forecast:
     rules, progress = job.rules, progress or job_progress(job)

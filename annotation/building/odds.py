@@ -5,7 +5,7 @@ from math import comb, prod
 
 import numpy as np
 
-from annotation.questionnaire.questions import ChoiceQuestion, GoldAnswer, Multi
+from annotation.questionnaire.questions import Answer, ChoiceQuestion, GoldAnswer, Multi
 from annotation.questionnaire.rules import Rules
 from annotation.questionnaire.spec import Spec
 
@@ -60,7 +60,7 @@ def always_the_same(spec: Spec, golds: Sequence[Gold]) -> list[float]:
     """Which gold is passed by always choosing each question's most often accepted option."""
     questions, favourite = _graded(spec), {}
     for name, question in questions.items():
-        answers = [question.parse([code]) for code in question.codes]
+        answers = _single_ticks(question)
         asked = [gold[name] for gold in golds if name in gold]
         passed = [sum(question.passes(answer, gold) for gold in asked) for answer in answers]
         favourite[name] = answers[int(np.argmax(passed))]
@@ -74,10 +74,14 @@ def _graded(spec: Spec) -> dict[str, ChoiceQuestion]:
     return {name: q for name, q in spec.questions.items() if isinstance(q, ChoiceQuestion)}
 
 
+def _single_ticks(question: ChoiceQuestion) -> list[Answer]:
+    return [[code] if isinstance(question, Multi) else code for code in question.codes]
+
+
 def _by_luck(question: ChoiceQuestion, gold: GoldAnswer) -> float:
     """One option at random; where several may be ticked, one, two or three equally often."""
-    codes = question.codes
-    chances = [sum(question.passes(question.parse([code]), gold) for code in codes) / len(codes)]
+    singles = _single_ticks(question)
+    chances = [sum(question.passes(answer, gold) for answer in singles) / len(singles)]
     if isinstance(question, Multi):
         combinable = {option.code for option in question.options if not option.exclusive}
         required = set(gold["accepted"])

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db.models import Count, F, Min, Q
-from django.template.defaultfilters import pluralize
 
 from annotation.building.forecast import Forecast, forecast
 from annotation.models import Job, Link, Run
 from annotation.models.units import DEALABLE_GOLD
 from annotation.questionnaire.rules import Rules
 from annotation.recruiting import origins
+from annotation.wording import counted
 
 # A quiz that more careless people than this get through is worth a word.
 LEAKY_QUIZ = 0.2
@@ -44,7 +44,7 @@ def problems_with_rules(job: Job) -> list[Finding]:
     gold, needed = job.units.filter(DEALABLE_GOLD).count(), gold_needed(job.rules)
     if gold < needed:
         text = (
-            f"It has {gold} gold unit{pluralize(gold)}, but the quiz and one page of work need "
+            f"It has {counted(gold, 'gold unit')}, but the quiz and one page of work need "
             f"{needed}. Add gold, or run without it by setting quiz_size and gold_per_page to 0."
         )
         found.append(Finding(text, "gold"))
@@ -72,7 +72,7 @@ def _problems_with_units(job: Job) -> Iterator[Finding]:
         (job.spec.shows_title, dealt.filter(title=""), "title"),
     ):
         if needed and (found := lacking.aggregate(n=Count("pk"), key=Min("key")))["n"]:
-            count = f"{found['n']:,} unit{pluralize(found['n'], ' has,s have')}"
+            count = counted(found["n"], "unit has", "units have")
             yield Finding(f"{count} no {what}, such as {found['key']}.", "units")
 
 
@@ -84,8 +84,8 @@ def _about_gold(job: Job, expected: Forecast) -> Iterator[Finding]:
     if reach.limited_by == "gold" and reach.pages:
         if (expected.contributors or 0) > 2 * rules.judgments_per_unit:
             yield Finding(
-                f"The gold lasts one person {reach.pages} page{pluralize(reach.pages)}, so you "
-                f"need {expected.contributors:,} people. More gold lets fewer people do more.",
+                f"The gold lasts one person {counted(reach.pages, 'page')}, so you "
+                f"need {expected.contributors:,} people. For fewer, add gold or let it repeat.",
                 "gold",
             )
         if reach.pages * rules.gold_per_page < rules.work_gold_before_stopping:

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from annotation.accounts.access import manages_job, staff_user
@@ -13,6 +12,7 @@ from annotation.errors import Refusal
 from annotation.models import Contributor, Job
 from annotation.monitoring import erasure, habits, people
 from annotation.questionnaire.questions import ChoiceQuestion
+from annotation.wording import counted
 from annotation.work import trust
 
 PER_PAGE = 50
@@ -92,5 +92,5 @@ def erase(request: HttpRequest, job: Job, contributor_id: int) -> HttpResponse:
     if request.method != "POST":
         return render(request, "console/erase.html", {"job": job, "contributor": contributor})
     count = erasure.erase(contributor, staff_user(request))
-    messages.success(request, f"They are erased, with their {count} judgment{pluralize(count)}.")
+    messages.success(request, f"They are erased, with their {counted(count, 'judgment')}.")
     return redirect("contributors", job.slug)

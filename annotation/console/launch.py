@@ -22,6 +22,11 @@ def launch(request: HttpRequest, job: Job) -> HttpResponse:
     context = {
         "job": job,
         "forecast": expected,
+        "visits": [
+            (link, expected.visits_needed(link.pages_per_visit))
+            for link in job.links.filter(closed=False)
+            if link.pages_per_visit
+        ],
         "problems": readiness.problems(job),
         "warnings": readiness.warnings(job, expected),
     }

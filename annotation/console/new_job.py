@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from annotation import jobs
 from annotation.accounts import access
-from annotation.building import bundles, starts
+from annotation.building import packing, starts
 from annotation.errors import Refusal
 from annotation.models import Job, Membership, User
 from annotation.questionnaire.files import PRESETS, load_preset
@@ -64,7 +64,7 @@ class NewJobForm(forms.Form):
             return starts.blank_spec()
         if file is None:
             raise Refusal("Choose a spec file.")
-        return bundles.unpack(file, file.name)
+        return packing.unpack(file, file.name)
 
 
 def new_job(request: HttpRequest) -> HttpResponse:

@@ -14,9 +14,10 @@ from annotation import jobs
 from annotation.accounts.access import manages_job, readable_jobs, reads_job, staff_user
 from annotation.building import readiness
 from annotation.console.outcomes import announced
-from annotation.models import Job, Run
+from annotation.models import Job
 from annotation.models.units import DEALABLE_GOLD
 from annotation.monitoring.activity import activity, funnel
+from annotation.monitoring.concerns import concerns
 from annotation.monitoring.health import health
 from annotation.progress import recent_progress
 
@@ -38,7 +39,7 @@ def overview(request: HttpRequest, job: Job) -> HttpResponse:
         "join_url": jobs.join_url(job),
         "entries": job.audit_entries.select_related("user").order_by("-pk")[:5],
         "copying": job.runs.filter(kind="copy-units").first(),
-        "failed_runs": job.runs.filter(standing=True, state=Run.State.FAILED),
+        "concerns": concerns(job),
     }
     if job.state != Job.State.DRAFT or job.judgments.exists():
         return render(request, "console/overview.html", context)

@@ -1,6 +1,7 @@
 """Editing a job's steps and questions."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 from django.contrib import messages
@@ -18,7 +19,7 @@ from annotation.models import Job
 from annotation.questionnaire.spec import Step
 
 # By the name of the button that was pressed, whose value names the step or question.
-REARRANGEMENTS = {
+REARRANGEMENTS: dict[str, Callable[..., None]] = {
     "step-up": partial(editing.move_step, by=-1),
     "step-down": partial(editing.move_step, by=1),
     "step-remove": editing.remove_step,

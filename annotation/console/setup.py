@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from annotation import jobs
 from annotation.accounts.access import manages_job, staff_user
-from annotation.building import bundles, deleting, editing
+from annotation.building import deleting, editing, packing
 from annotation.console.outcomes import announced
 from annotation.errors import Refusal
 from annotation.intake.images import read_limited, store_picture
@@ -105,7 +105,7 @@ def spec_file(request: HttpRequest, job: Job) -> HttpResponse:
 
 @manages_job
 def download_spec(request: HttpRequest, job: Job) -> FileResponse:
-    name, content = bundles.pack(job)
+    name, content = packing.pack(job)
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
 
 

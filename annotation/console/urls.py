@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from annotation.console import (
     contributors,
@@ -44,7 +44,7 @@ in_recruiting = [
     ),
 ]
 
-of_a_job = [
+of_a_job: list[URLPattern | URLResolver] = [
     path("", overview.overview, name="job"),
     path("live/", overview.live, name="job-live"),
     path("pause/", overview.pause, name="pause"),

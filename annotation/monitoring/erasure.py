@@ -1,12 +1,12 @@
 """Erasing someone's part in a job, at their request."""
 
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from annotation import audit
 from annotation.locking import locked
 from annotation.models import Contributor, Person, User
 from annotation.models.recruiting import Invitation
+from annotation.wording import counted
 from annotation.work import quotas
 
 BATCH = 5_000
@@ -26,6 +26,6 @@ def erase(contributor: Contributor, by: User | None) -> int:
         job.erased_at = timezone.now()
         job.save(update_fields=["erased_at"])
         count = len(unit_ids)
-        audit.record(job, by, f"Erased a contributor and their {count} judgment{pluralize(count)}")
+        audit.record(job, by, f"Erased a contributor and their {counted(count, 'judgment')}")
         quotas.settle(job)
     return count

@@ -32,10 +32,10 @@ class Crowd:
         self.questions = [n for n, q in job.spec.questions.items() if isinstance(q, ChoiceQuestion)]
         latest = job.judgments.order_by("-pk")[:CROWD_SAMPLE]
         self.given: dict[int | None, list[Answers]] = defaultdict(list)
-        for contributor_id, answers, tainted, is_quiz in latest.values_list(
-            "contributor", "answers", "tainted", "is_quiz"
+        for contributor_id, answers, tainted, is_gold in latest.values_list(
+            "contributor", "answers", "tainted", "is_gold"
         ):
-            if not tainted and not is_quiz:
+            if not tainted and not is_gold:
                 self.given[contributor_id].append(answers)
         everyone = [answers for own in self.given.values() for answers in own]
         self.counts = {name: Counter(_ticks(everyone, name)) for name in self.questions}
@@ -89,10 +89,11 @@ def is_straight_line(latest: Sequence[Ticks], others: Counter[Ticks]) -> bool:
 
 def _observe(contributor: Contributor, crowd: Crowd) -> Habits:
     latest = Judgment.objects.filter(contributor=contributor).order_by("-pk")[:LATELY]
-    rows = list(latest.values_list("answers", "started_at", "created_at", "is_quiz"))
+    rows = list(latest.values_list("answers", "started_at", "created_at", "is_gold"))
     pages = Counter((started, sent) for _, started, sent, _ in rows if started and sent)
     seconds = [(sent - started).total_seconds() / units for (started, sent), units in pages.items()]
-    work = [answers for answers, _, _, is_quiz in rows if not is_quiz]
+    # Gold is left out: someone who spots it and answers the rest by rote must still stand out.
+    work = [answers for answers, _, _, is_gold in rows if not is_gold]
     ticks = {name: _ticks(work, name) for name in crowd.questions}
     by_rote = (n for n in ticks if is_straight_line(ticks[n], crowd.without(contributor, n)))
     return Habits(

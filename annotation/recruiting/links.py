@@ -7,7 +7,6 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
-from django.template.defaultfilters import pluralize
 from django.utils.crypto import get_random_string
 
 from annotation import addresses, audit
@@ -16,6 +15,7 @@ from annotation.locking import locked
 from annotation.models import Job, Link, User
 from annotation.models.recruiting import Invitation, Outcome
 from annotation.recruiting import visits
+from annotation.wording import counted
 
 Kind = Link.Kind
 
@@ -112,7 +112,7 @@ def invite(link: Link, labels: Sequence[str], by: User | None) -> list[Invitatio
     if max(map(len, labels)) > 200:
         raise Refusal("A name may have at most 200 characters. Write one on each line.")
     with locked(link.job):
-        audit.record(link.job, by, f"Made {len(labels)} invitation{pluralize(labels)}")
+        audit.record(link.job, by, f"Made {counted(len(labels), 'invitation')}")
         return Invitation.objects.bulk_create(Invitation(link=link, label=name) for name in labels)
 
 

@@ -23,7 +23,7 @@ WHEREABOUTS = {
     "imported": "Imported",
     "instructions": "At the instructions",
     "quiz": "At the quiz",
-    "work": "At work",
+    "work": "May do more",
 }
 
 

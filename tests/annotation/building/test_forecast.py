@@ -93,6 +93,7 @@ def test_the_forecast_number_of_people_finishes_the_job():
     job = make_job(units=24, gold=11, judgments_per_unit=1)
     expected = forecast(job)
     assert (expected.judgments, expected.contributors, expected.recruits) == (24, 2, 3)
+    assert [expected.visits_needed(pages) for pages in (1, 2, 50)] == [6, 3, 2]
     for _ in range(expected.contributors):
         work(qualified(job))
     job.refresh_from_db()

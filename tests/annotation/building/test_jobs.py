@@ -10,7 +10,7 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 
 from annotation import jobs, pictures
-from annotation.building import bundles, deleting, editing, starts
+from annotation.building import deleting, editing, packing, starts
 from annotation.errors import Refusal
 from annotation.intake.images import store_picture
 from annotation.models import Job, Judgment, Person, Picture
@@ -132,8 +132,8 @@ def test_a_large_clone_is_filled_in_the_background(monkeypatch):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_downloaded_spec_reads_back_the_same(preset):
-    name, content = bundles.pack(jobs.create_job("study", load_preset(preset)))
-    assert bundles.unpack(io.BytesIO(content), name) == load_preset(preset)
+    name, content = packing.pack(jobs.create_job("study", load_preset(preset)))
+    assert packing.unpack(io.BytesIO(content), name) == load_preset(preset)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -149,9 +149,9 @@ def test_codes_stay_as_they_were_written(encoding):
 
 def test_a_spec_takes_its_examples_to_another_install(tmp_path):
     digest = add_example(job := make_job())
-    name, content = bundles.pack(job)
+    name, content = packing.pack(job)
     Picture.objects.filter(pk=digest).delete()
-    assert bundles.unpack(io.BytesIO(content), name) == job.spec
+    assert packing.unpack(io.BytesIO(content), name) == job.spec
     ZipFile(io.BytesIO(content)).extractall(tmp_path)
     call_command("create_job", "unzipped", "--spec", tmp_path / "spec.yaml")
     assert Job.objects.get(slug="unzipped").spec == job.spec
@@ -163,9 +163,9 @@ def test_an_uploaded_spec_reads_no_file_on_the_server(tmp_path):
     with ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("spec.yaml", text)
     with pytest.raises(Refusal, match=r"is not in a\.zip"):
-        bundles.unpack(packed, "a.zip")
+        packing.unpack(packed, "a.zip")
     with pytest.raises(Refusal, match="has not been added here"):
-        jobs.create_job("a", bundles.unpack(io.BytesIO(text.encode()), "a.yaml"))
+        jobs.create_job("a", packing.unpack(io.BytesIO(text.encode()), "a.yaml"))
     assert not Picture.objects.exists()
 
 

@@ -164,7 +164,7 @@ def test_a_bad_question_is_explained(client, changes, cause):
         ("a.yaml", "title: Café".encode("cp1252"), "a.yaml is not plain text in UTF-8"),
         ("a.yaml", b"id,image", "a spec is a mapping"),
         ("a.yaml", b"title: T\nstep: []", "there is no such setting"),
-        ("a.zip", b"title: T", "cannot be read as a zip"),
+        ("a.zip", b"title: T", "a.zip is not a zip"),
     ],
 )
 def test_a_bad_spec_file_is_named_with_its_cause(client, name, content, cause):
@@ -204,6 +204,19 @@ def test_a_contributor_is_found_stopped_and_erased_without_showing_their_id(clie
     assert "5f3a9c" not in stopped + client.get(url("contributors")).text
     client.post(url("erase-contributor", contributor.pk))
     assert not job.judgments.exists()
+
+
+def test_the_overview_points_admins_to_what_needs_them(client):
+    job = make_job(units=40)
+    assert "Have a look" not in client.get(url("job")).text
+    work(qualified(job))
+    client.get(url("contributors"))
+    job.units.filter(key="u1").update(set_aside=True)
+    job.units.filter(key__startswith="g1").update(gold_disabled=True)
+    job.units.filter(key="g2").update(gold_disabled=True)
+    html = client.get(url("job")).text
+    for concern in ("1 unit is set aside", "1 trusted contributor is straight", "has 8 gold units"):
+        assert concern in html
 
 
 def test_a_researcher_sees_progress_but_no_way_in():

@@ -18,7 +18,7 @@ from annotation.progress import job_progress
 from annotation.recruiting import links
 from annotation.work import dealing, joining
 from tests.support.staff import api_client, make_user
-from tests.support.studies import NO_GOLD, WRONG, catch_up, enrol, make_job, qualified, send, work
+from tests.support.studies import WRONG, catch_up, enrol, make_job, qualified, send, work
 
 pytestmark = pytest.mark.django_db
 
@@ -73,11 +73,11 @@ def test_health_tells_a_missing_worker_from_a_broker_that_is_down(settings):
     assert health(job) == "stalled"
 
 
-def test_a_straight_liner_is_flagged_by_the_background_run():
-    job, chance = make_job(units=40, **NO_GOLD), random.Random(1)
+def test_a_straight_liner_is_flagged_even_if_they_pass_the_gold():
+    job, chance = make_job(units=40), random.Random(1)
     for _ in range(3):
-        work(enrol(job), lambda slot: {"beauty": chance.randint(2, 4)})
-    work(lazy := enrol(job), {"beauty": 3})
+        work(enrol(job), lambda slot: {"beauty": 5 if slot.is_gold else chance.randint(2, 4)})
+    work(lazy := enrol(job), lambda slot: {"beauty": 5 if slot.is_gold else 3})
     catch_up()
     assert list(people.select(job, "flagged", "", "")) == [lazy]
     assert Habits.objects.get(pk=lazy.pk).answer_counts == {"beauty": {"3": 40}}

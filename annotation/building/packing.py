@@ -2,20 +2,18 @@
 
 import io
 import posixpath
-import zlib
 from typing import IO
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from django.core.files.storage import default_storage
 
 from annotation import pictures
 from annotation.errors import Refusal
-from annotation.intake.images import read_limited, store_picture
+from annotation.intake.bundles import Bundle, read_image, reading
+from annotation.intake.images import store_picture
 from annotation.models import Job, Picture
 from annotation.questionnaire.files import MAX_SPEC_BYTES, dump_spec, load_spec
 from annotation.questionnaire.spec import Spec
-
-MAX_BYTES = 200_000_000
 
 
 def pack(job: Job) -> tuple[str, bytes]:
@@ -37,30 +35,19 @@ def unpack(file: IO[bytes], name: str) -> Spec:
     """An uploaded spec. Its examples come from its zip, never from the server's folders."""
     if not name.lower().endswith(".zip"):
         return load_spec(file.read(MAX_SPEC_BYTES + 1), name)
-    try:
-        with ZipFile(file) as archive:
-            return _read(archive, name)
-    except (BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError) as error:
-        raise Refusal(f"{name} cannot be read as a zip: {error}.") from error
-
-
-def _read(archive: ZipFile, name: str) -> Spec:
-    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-        raise Refusal(f"{name} unpacks to more than {MAX_BYTES // 1_000_000} MB.")
-    members = [m for m in archive.namelist() if not posixpath.basename(m).startswith(".")]
-    specs = [member for member in members if member.lower().endswith((".yaml", ".yml"))]
+    bundle = Bundle()
+    bundle.add_zip(file, name)
+    specs = bundle.with_suffix({".yaml", ".yml"})
     if len(specs) != 1:
         raise Refusal(f"{name} should hold one .yaml file, and holds {len(specs)}.")
-    with archive.open(specs[0]) as file:
-        spec = load_spec(file.read(MAX_SPEC_BYTES + 1), specs[0])
+    with reading(), bundle.files[specs[0]]() as text:
+        spec = load_spec(text.read(MAX_SPEC_BYTES + 1), specs[0])
     digests = {}
     for example in sorted(spec.example_pictures):
-        member = posixpath.normpath(posixpath.join(posixpath.dirname(specs[0]), example))
-        if member not in members:
+        if (member := bundle.find(example, posixpath.dirname(specs[0]))) is None:
             raise Refusal(f"examples: {example} is not in {name}.")
         try:
-            with archive.open(member) as file:
-                digests[example] = store_picture(read_limited(file)).digest
+            digests[example] = store_picture(read_image(bundle.files[member])).digest
         except Refusal as refusal:
             raise Refusal(f"examples: {example}: {refusal}") from refusal
     return _rename(spec, digests)
