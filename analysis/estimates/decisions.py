@@ -63,13 +63,13 @@ def _spending(job: Job) -> Spending:
     follows = dealt & Q(has_own_target=False)
     totals = job.units.filter(is_gold=False).aggregate(
         asked=Sum(Greatest("target", "trusted_count"), filter=dealt, default=0),
-        set_aside=Sum("trusted_count", filter=~dealt, default=0),
+        aside=Sum("trusted_count", filter=~dealt, default=0),
         extra=Sum(F("target") - minimum, filter=follows, default=0),
         units=Count("pk", filter=follows),
         begun=Count("pk", filter=follows & Q(trusted_count__gte=minimum)),
     )
     begun = totals["begun"] / totals["units"] if totals["units"] else 1
-    return Spending(totals["asked"] + totals["set_aside"], totals["extra"], begun)
+    return Spending(totals["asked"] + totals["aside"], totals["extra"], begun)
 
 
 def _batches(ids: Sequence[int], size: int) -> Iterator[Sequence[int]]:

@@ -26,11 +26,7 @@ INTRO = (
 )
 
 
-def estimates_section(job: object, study: object) -> None:
-    return None
-
-
-@section(71)
+@section(70)
 def estimates(subject: Subject) -> Section | None:
     questions = estimated_questions(subject.study.spec)
     if not questions or not subject.has_judgments:

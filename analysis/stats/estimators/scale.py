@@ -58,8 +58,9 @@ def estimate_scores(
 
     slope = fit.slope.average()
     estimate = fit.bias.average() + slope * quality.mean
-    # The raters are a sample too: others would have a slightly different average bias.
-    variance = slope**2 * quality.variance + fit.bias.between / crowd.people
+    # The raters are a sample too: others would have another average bias and slope.
+    between_raters = fit.bias.between + fit.slope.between * quality.mean**2
+    variance = slope**2 * quality.variance + between_raters / crowd.people
     margin = stdtrit(fit.freedom + GUESS_WEIGHT, 0.975) * np.sqrt(variance)
     estimate = estimate.clip(0, 1)
     mean, low, high = (

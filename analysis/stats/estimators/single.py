@@ -2,8 +2,8 @@
 
 This is Dawid and Skene's model ("Maximum Likelihood Estimation of Observer Error-Rates Using the
 EM Algorithm", 1979) with two changes that keep it sound on sparse data. A rater's confusion matrix
-is shrunk towards the whole crowd's, made as accurate as that rater is overall. And an answer is
-weighed by the rater's record on the other items alone, as in collapsed variational Bayes.
+is shrunk towards the whole crowd's, made as accurate as that rater is overall. And the counts
+that weigh an answer leave that answer out, as in collapsed variational Bayes.
 """
 
 from collections.abc import Sequence

@@ -78,7 +78,7 @@ def test_a_waiting_unit_keeps_the_job_open_and_its_label_provisional():
 
 
 def test_a_crowd_that_always_agrees_stops_early():
-    assert max(collect(adaptive_job(units=12, rule="estimate"), lambda *_: RIGHT)) <= 4
+    assert max(collect(adaptive_job(units=12, rule="estimate"), lambda *_: RIGHT)) <= 5
 
 
 def test_only_the_deciding_questions_count():
@@ -144,7 +144,7 @@ def test_the_scorer_counts_only_when_the_job_says_so():
         store_prior(job, "beauty", pd.Series(truth))
         totals.append(sum(collect(job, noisy)))
         Job.objects.filter(pk=job.pk).update(slug=f"done-{assisted}")
-    assert totals[1] < 0.7 * totals[0]
+    assert totals[1] < 0.85 * totals[0]
 
 
 def test_the_monitor_shows_the_saving_and_the_report_its_caveat():

@@ -134,10 +134,10 @@ def test_the_report_ranks_by_estimate_beside_the_plain_mean(tmp_path):
 
 
 def test_the_report_counts_labels_by_vote_and_by_estimate(tmp_path):
-    given = ["cat"] * 15 + ["dog"] * 10 + ["cat", "dog", "cat", "dog", "cat"]
-    answers = table([item for item in range(6) for _ in range(5)], [*range(5)] * 6, given)
+    given = ["cat"] * 15 + ["dog"] * 10 + ["cat", "dog"]
+    answers = table([n // 5 for n in range(27)], [*range(5)] * 5 + [8, 9], given)
     rows = make_report(imported(tmp_path, answers, "q:single")).tables["estimates-q-labels"].rows
-    assert rows == [["cat", 4, 4, 3, 1], ["dog", 2, 2, 2, 1]]
+    assert rows == [["cat", 3, 4, 3, 1], ["dog", 2, 2, 2, 1]]
 
 
 def test_the_report_says_why_a_margin_is_undefined(tmp_path):

@@ -234,7 +234,7 @@ def test_a_tick_is_evidence_for_the_options_that_go_with_it():
 
 
 def test_the_chance_of_passing_ag4_is_calibrated_and_neutral_yields():
-    answers, truth = multi_crowd(SEED, items=500)
+    answers, truth = multi_crowd(SEED, items=800, raters=300)
     chances = estimate_shares(answers, TWELVE).verdict
     for low, high in ((0, 0.1), (0.1, 0.5), (0.5, 0.9), (0.9, 1)):
         among = ((chances > low) & (chances <= high)).to_numpy()
