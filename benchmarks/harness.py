@@ -71,14 +71,21 @@ class Installation:
             self.run("add_gold", job, gold_table)
         return join_path(self.run("launch_job", job))
 
-    def query(self, sql: str) -> list[Any]:
-        """Read the database directly, to check it without trusting the product's own code."""
-        url = self.env.get("BEHOLDER_DATABASE_URL")
+    @property
+    def database_url(self) -> str | None:
+        return self.env.get("BEHOLDER_DATABASE_URL")
+
+    def connect(self) -> closing[Any]:
+        """The database itself, to check it without trusting the product's own code."""
+        if self.database_url:
+            return closing(psycopg.connect(self.database_url, autocommit=True))
         file = self.folder / "data/beholder.sqlite3"
-        with closing(
-            psycopg.connect(url) if url else sqlite3.connect(file, timeout=60)
-        ) as database:
-            return list(database.execute(sql).fetchall())
+        return closing(sqlite3.connect(file, timeout=60, isolation_level=None))
+
+    def query(self, sql: str) -> list[Any]:
+        with self.connect() as database:
+            cursor = database.execute(sql)
+            return list(cursor.fetchall()) if cursor.description else []
 
     def export(self, job: str, format: str) -> list[dict[str, str]]:
         output = self.folder / f"{job}-{format}.csv"

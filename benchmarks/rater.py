@@ -2,6 +2,7 @@
 
 import html
 import re
+import secrets
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from http.client import HTTPConnection
@@ -41,6 +42,17 @@ class Rater:
         self.open(path)
         self.open(self.path, [*HIDDEN.findall(self.html), ("consent", "yes")])
         self.open(self.path, HIDDEN.findall(self.html))
+
+    def become_first_admin(self, printed: str) -> None:
+        """Follow the one-time link in what `prepare` printed."""
+        password = secrets.token_urlsafe()
+        self.open(urlsplit(printed.split()[-1]).path)
+        self.submit(self.path, username="admin", password1=password, password2=password)
+
+    def submit(self, path: str, **fields: str) -> None:
+        form = [("csrfmiddlewaretoken", self.cookies["csrftoken"].value), *fields.items()]
+        if not self.request(path, form)[1]:
+            raise Refused(f"{path} did not accept the form")
 
     @property
     def has_page(self) -> bool:

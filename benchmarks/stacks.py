@@ -22,12 +22,14 @@ WORKERS = ("results", "bulk", "training")
 class Stack:
     """`commands` are by service. Only processes that it started are ever signalled."""
 
-    name = ""
-
     def __init__(self, site: Installation, commands: dict[str, list[str]]) -> None:
         self.site, self.commands = site, commands
         self.ports = {"web": site.port}
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
+
+    @property
+    def name(self) -> str:
+        return "PostgreSQL" if self.site.database_url else "SQLite"
 
     def start(self, *services: str) -> None:
         """Start these services, or all that are not running."""
@@ -67,8 +69,6 @@ class Stack:
 class Laptop(Stack):
     """`beholder serve` on SQLite with the embedded broker."""
 
-    name = "SQLite"
-
     def __init__(self, site: Installation) -> None:
         super().__init__(site, {"web": [_program("beholder"), "serve", f"--port={site.port}"]})
 
@@ -89,22 +89,22 @@ class Laptop(Stack):
 
 
 class Cluster(Stack):
-    """The commands of docker-compose.yml, run natively on PostgreSQL and a Redis of its own."""
-
-    name = "PostgreSQL"
+    """The commands of docker-compose.yml, run natively; with PostgreSQL, a Redis of its own."""
 
     def __init__(self, site: Installation) -> None:
         services = YAML(typ="safe").load(COMPOSE_FILE)["services"]
-        redis_port = free_port()
-        site.env["BEHOLDER_REDIS_URL"] = f"redis://{HOST}:{redis_port}"
         site.env["BEHOLDER_SECRET_KEY"] = secrets.token_urlsafe(50)
-        commands = {"redis": [*services["redis"]["command"], "--bind", HOST, "--port", redis_port]}
+        commands = {}
         for service in ("web", *WORKERS, "scheduler"):
             program, *arguments = services[service]["command"]
             here = [word.replace("0.0.0.0:8000", f"{HOST}:{site.port}") for word in arguments]
             commands[service] = [_program(program), *here]
-        super().__init__(site, {name: list(map(str, words)) for name, words in commands.items()})
-        self.ports["redis"] = redis_port
+        super().__init__(site, commands)
+        if site.database_url:
+            port = self.ports["redis"] = free_port()
+            site.env["BEHOLDER_REDIS_URL"] = f"redis://{HOST}:{port}"
+            redis = [*services["redis"]["command"], "--bind", HOST, "--port", str(port)]
+            self.commands = {"redis": redis, **commands}
         self.prepared = site.run(*services["prepare"]["command"][1:])
 
     def environment(self, service: str) -> dict[str, str]:
@@ -124,13 +124,13 @@ class Cluster(Stack):
 
 
 @contextmanager
-def stack(postgres: str | None = None, **settings: str) -> Iterator[Stack]:
-    """A stack that is not yet started: a cluster if a PostgreSQL server's URL is given."""
+def stack(postgres: str | None = None, apart: bool = False, **settings: str) -> Iterator[Stack]:
+    """A stack that is not yet started: `serve`, unless on PostgreSQL or wanted `apart`."""
     with ExitStack() as cleanup:
         if postgres:
             settings["DATABASE_URL"] = cleanup.enter_context(new_database(postgres))
         site = cleanup.enter_context(installation(**settings))
-        made = Cluster(site) if postgres else Laptop(site)
+        made = Cluster(site) if postgres or apart else Laptop(site)
         cleanup.callback(made.stop)
         yield made
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from annotation import audit
 from annotation.errors import Refusal
 from annotation.locking import locked
-from annotation.models import Contributor, Page, Slot, Unit, User
+from annotation.models import Contributor, Page, Slot, Unit
 from annotation.work import deck, quotas, sending
 
 
@@ -32,13 +32,6 @@ def report(
             Unit.objects.filter(pk=unit.pk).update(set_aside=True)
             audit.record(job, None, f"Set {unit} aside: {reporters} people could not see its image")
             quotas.settle(job)
-
-
-def put_back(unit: Unit, by: User | None) -> None:
-    with locked(unit.job):
-        Unit.objects.filter(pk=unit.pk).update(set_aside=False)
-        audit.record(unit.job, by, f"Put {unit} back")
-        quotas.settle(unit.job)
 
 
 def _replace(contributor: Contributor, page: Page, slot: Slot) -> None:

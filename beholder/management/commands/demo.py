@@ -10,7 +10,7 @@ from annotation import addresses, jobs
 from annotation.errors import Refusal
 from annotation.management.base import BeholderCommand
 from annotation.models import User
-from beholder.demo import studies
+from beholder.demo import gems, studies
 from beholder.serving import Server
 
 USERNAME = "demo"
@@ -46,9 +46,11 @@ class Command(BeholderCommand):
         call_command("flush", interactive=False, verbosity=0)
         owner = User.objects.create_superuser(USERNAME)
         self.say("Preparing the beauty study and its simulated crowd…")
-        studies.build_beauty(owner)
+        beauty = studies.build_beauty(owner)
         self.say("Preparing the art study and its simulated crowd…")
         studies.build_art(owner)
+        self.say("Training a scorer and searching for hidden gems…")
+        gems.train_and_surface(beauty, settings.DATA_DIR / "pool")
         built.touch()
 
     def announce(self) -> None:

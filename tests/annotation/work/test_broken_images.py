@@ -1,6 +1,7 @@
 import pytest
 
 from annotation.models import Job, Unit
+from annotation.units import curation
 from annotation.work import broken_images
 from annotation.work.dealing import deal
 from annotation.work.exits import Exit
@@ -36,5 +37,5 @@ def test_a_unit_that_several_people_report_is_set_aside_until_it_is_put_back():
         page = deal(contributor)
         broken_images.report(contributor, page.token, page.slots.get().key, {})
     assert deal(enrol(job)) == Exit.FINISHED
-    broken_images.put_back(Unit.objects.get(), None)
+    curation.apply(job, "put_back", job.units.all(), None)
     assert Job.objects.get().state == Job.State.RUNNING

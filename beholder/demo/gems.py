@@ -1,0 +1,35 @@
+"""The demo's scorer, and a pool with invented favourites and owners for it to search."""
+
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from annotation.models import Job
+from beholder.demo import photos
+from beholder.demo.samples import Sample, write_table
+from scoring.surfacing.chunks import score_path
+from scoring.training import trainer
+
+POOL_SIZE, OWNERS = 150, 15
+
+
+def train_and_surface(job: Job, folder: Path) -> None:
+    """The pool's files stay in `folder`, since a validation job reads them again."""
+    # Versions of one photo must share a fold, or the held-out figure would flatter the scorer.
+    trainer.set_group_by(job, "credit")
+    trainer.train_job(job)
+    rng = Random(9)
+    pool = [_publish(sample, rng) for sample in photos.make_photos("pool", POOL_SIZE, rng)]
+    folder.mkdir(exist_ok=True)
+    table = write_table(pool, folder / "pool.csv")
+    score_path(job, table, name="Sample photos with synthetic favourites and owners")
+
+
+def _publish(sample: Sample, rng: Random) -> Sample:
+    """As on Flickr, popularity follows an owner's fame more than a photo's beauty."""
+    beauty = sample.truth["beauty"]
+    assert isinstance(beauty, float)
+    owner = rng.randrange(OWNERS)
+    favourites = int(rng.lognormvariate(4 - 0.4 * owner + 0.5 * (beauty - 3), 0.9))
+    columns = {"favourites": str(favourites), "owner": f"synthetic-{owner + 1:02}"}
+    return replace(sample, columns=sample.columns | columns)
