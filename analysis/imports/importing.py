@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from analysis.imports.batch import Batch
+from analysis.imports.batch import NO_FLAGS, Batch
 from analysis.imports.cells import read_answer
 from analysis.imports.crowdflower import read_crowdflower
 from analysis.imports.flickr import read_flickr_beauty
@@ -82,6 +82,7 @@ def import_judgments(
         raise Refusal(f"{batch.name} has no judgments.")
     spec = spec or infer_spec(slug, batch, declared)
     answers = check_answers(batch, spec)
+    leave_out_unanswered(batch, answers)
     if job is None:
         job = jobs.create_job(slug, spec, by)
     elif infer:
@@ -120,13 +121,14 @@ def check_answers(batch: Batch, spec: Spec) -> list[Answers]:
             break
     if problems:
         raise Refusal("\n".join([*problems, "Nothing was imported."]))
-    unanswered = {place for place, answers in enumerate(checked) if not answers}
-    if unanswered:
-        kept = [judgment for judgment in batch.judgments if judgment.answers not in unanswered]
-        if not kept:
-            raise Refusal(f"{batch.name} has no answers to {', '.join(batch.questions)}.")
-        batch.notes.append(
-            f"Left out {counted(len(batch.judgments) - len(kept), 'row')} with no answer."
-        )
-        batch.judgments = kept
     return checked
+
+
+def leave_out_unanswered(batch: Batch, answers: list[Answers]) -> None:
+    """In a plain table such a row is a gap. One with times and flags was sent like that."""
+    if not any(answers):
+        raise Refusal(f"{batch.name} has no answers to {', '.join(batch.questions)}.")
+    kept = [j for j in batch.judgments if answers[j.answers] or j.flags is not NO_FLAGS]
+    if gaps := len(batch.judgments) - len(kept):
+        batch.notes.append(f"Left out {counted(gaps, 'row')} with no answer.")
+    batch.judgments = kept

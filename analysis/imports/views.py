@@ -93,7 +93,7 @@ def _import(request: HttpRequest, form: ImportForm, job: Job | None) -> HttpResp
     }
     slug = job.slug if job else given["slug"]
     try:
-        # These two hold their tables as plain text, whose size says how long they take.
+        # A zip or a workbook may unpack to any size.
         if file.size <= AT_ONCE_BYTES and file.name.lower().endswith((".csv", ".tsv")):
             imported = uploads.import_file(
                 file, slug, name=file.name, infer=infer, must_be_new=job is None, **details

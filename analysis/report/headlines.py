@@ -33,9 +33,8 @@ def _headline(subject: Subject, question: Scale | Choice) -> dict[str, Any]:
         bars = 100 * counts / counts.sum()
     else:
         bars = vote_percentages(subject.votes(question)).sort_values(ascending=False, kind="stable")
-    for label, statistic in raters.statistics_of(subject, question).items():
-        if label in SHOWN:
-            facts[label] = show_value(statistic.measure(interval=False), SHOWN[label])
+    for label, statistic in raters.statistics_of(subject, question, only=SHOWN).items():
+        facts[label] = show_value(statistic.measure(interval=False), SHOWN[label])
     return {
         "name": question.name,
         "prompt": question.prompt,

@@ -1,5 +1,6 @@
 """Which statistics of agreement each kind of question gets, and what their values mean."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
@@ -22,29 +23,25 @@ KRIPPENDORFF, ICC, ICC_OF_MEAN, SPLIT_HALF = (
 
 # Each word with the value from which it holds: Landis and Koch (1977), and Koo and Li (2016).
 AGREEMENT_WORDS = {
-    "almost perfect": 0.8,
-    "substantial": 0.6,
-    "moderate": 0.4,
-    "fair": 0.2,
-    "slight": 0,
+    "almost perfect": 0.81,
+    "substantial": 0.61,
+    "moderate": 0.41,
+    "fair": 0.21,
+    "slight": 0.01,
 }
 RELIABILITY_WORDS = {"excellent": 0.9, "good": 0.75, "moderate": 0.5}
 
+Makers = dict[str, Callable[[], Statistic]]
 
-def statistics_of(subject: Subject, question: Scale | Choice) -> dict[str, Statistic]:
+
+def statistics_of(
+    subject: Subject, question: Scale | Choice, only: Collection[str] = ()
+) -> dict[str, Statistic]:
     if isinstance(question, Scale):
-        return _of_scale(subject, question)
-    votes = subject.votes(question)
-    counts = votes.counts.to_numpy()
-    moments = agreement.tick_moments(counts, votes.n)
-    if isinstance(question, Multi):
-        counts = agreement.yes_no(counts, votes.n)
-    return {
-        MATCHING: agreement.matching(counts),
-        KAPPA: agreement.fleiss_kappa(counts),
-        KRIPPENDORFF: agreement.nominal_alpha(counts),
-        **_reliabilities(moments),
-    }
+        makers = _of_scale(subject, question)
+    else:
+        makers = _of_choice(subject, question)
+    return {label: make() for label, make in makers.items() if label in only or not only}
 
 
 def median_score(subject: Subject, question: Scale) -> float:
@@ -60,29 +57,41 @@ def cronbach_columns(subject: Subject, question: Scale) -> int:
 
 
 def in_words(value: float, words: dict[str, float]) -> str:
-    return next((word for word, least in words.items() if value > least), "poor")
+    return next((word for word, least in words.items() if round(value, 2) >= least), "poor")
 
 
-def _of_scale(subject: Subject, question: Scale) -> dict[str, Statistic]:
+def _of_scale(subject: Subject, question: Scale) -> Makers:
     answers, items = subject.study.answers_to(question.name), subject.study.units.index
     moments, scores = agreement.score_moments(answers, items), answers["answer"].to_numpy(float)
     above = scores > median_score(subject, question)
-    places = subject.places[answers.index]
-    kappa = agreement.fleiss_kappa(cross_count(places, above, len(items), 2))
+    kappa = agreement.fleiss_kappa(cross_count(subject.places[answers.index], above, len(items), 2))
     if not above.any() and len(np.unique(scores)) > 1:
         kappa = replace(kappa, if_flat=Measure(undefined="no score is above the median"))
+    k = cronbach_columns(subject, question)
     return {
-        MATCHING: agreement.matching(count_grades(answers, question.grades, items)),
-        KAPPA: kappa,
-        CRONBACH: agreement.cronbach_alpha(answers, cronbach_columns(subject, question), items),
-        KRIPPENDORFF: agreement.interval_alpha(moments),
+        MATCHING: lambda: agreement.matching(count_grades(answers, question.grades, items)),
+        KAPPA: lambda: kappa,
+        CRONBACH: lambda: agreement.cronbach_alpha(answers, k, items),
+        KRIPPENDORFF: lambda: agreement.interval_alpha(moments),
         **_reliabilities(moments),
     }
 
 
-def _reliabilities(moments: agreement.Moments) -> dict[str, Statistic]:
+def _of_choice(subject: Subject, question: Choice) -> Makers:
+    votes = subject.votes(question)
+    ticks = votes.counts.to_numpy()
+    counts = agreement.yes_no(ticks, votes.n) if isinstance(question, Multi) else ticks
     return {
-        ICC: agreement.icc(moments),
-        ICC_OF_MEAN: agreement.icc(moments, of_mean=True),
-        SPLIT_HALF: agreement.split_half(moments),
+        MATCHING: lambda: agreement.matching(counts),
+        KAPPA: lambda: agreement.fleiss_kappa(counts),
+        KRIPPENDORFF: lambda: agreement.nominal_alpha(counts),
+        **_reliabilities(agreement.tick_moments(ticks, votes.n)),
+    }
+
+
+def _reliabilities(moments: agreement.Moments) -> Makers:
+    return {
+        ICC: lambda: agreement.icc(moments),
+        ICC_OF_MEAN: lambda: agreement.icc(moments, of_mean=True),
+        SPLIT_HALF: lambda: agreement.split_half(moments),
     }

@@ -117,7 +117,8 @@ def icc(scores: Moments, of_mean: bool = False) -> Statistic:
         raters = (answers - n_squared / answers) / (items - 1)
         return between - within, between if of_mean else between + (raters - 1) * within
 
-    return Statistic(_terms(n, n, n**2, n * mean, n * mean**2, scores.squares), ratio)
+    terms = _terms(n, n, n**2, n * mean, n * mean**2, scores.squares)
+    return Statistic(terms, ratio, compares_items=True)
 
 
 def split_half(scores: Moments) -> Statistic:
@@ -133,7 +134,8 @@ def split_half(scores: Moments) -> Statistic:
         return spread - error, spread
 
     error = scores.variance / np.maximum(scores.n, 1)
-    return Statistic(_terms(scores.n, scores.mean, scores.mean**2, error), ratio)
+    terms = _terms(scores.n, scores.mean, scores.mean**2, error)
+    return Statistic(terms, ratio, compares_items=True)
 
 
 def cronbach_alpha(answers: pd.DataFrame, k: int, items: pd.Index | None = None) -> Statistic:
@@ -155,7 +157,8 @@ def cronbach_alpha(answers: pd.DataFrame, k: int, items: pd.Index | None = None)
     counted = (complete & (k > 1))[:, None]
     leading = np.stack([counted, (columns**2).sum(axis=-1), columns.sum(axis=-1) ** 2], axis=-1)
     too_few = Measure(undefined=f"no unit has {k} scores" if k > 1 else "one score for each unit")
-    return Statistic(np.concatenate([leading, columns], axis=-1), ratio, if_empty=too_few)
+    terms = np.concatenate([leading, columns], axis=-1)
+    return Statistic(terms, ratio, compares_items=True, if_empty=too_few)
 
 
 def judgments_needed(single: Measure, wanted: float) -> Measure:

@@ -35,6 +35,8 @@ class Statistic:
     terms: np.ndarray
     ratio: Ratio
     min_items: int = 2
+    # Whether its denominator is a spread between items, which a single item never has.
+    compares_items: bool = False
     if_empty: Measure = NO_PAIRS
     if_flat: Measure = NO_VARIATION
 
@@ -49,9 +51,10 @@ class Statistic:
         count, width = len(terms), terms.shape[1] + 1
         if not count:
             return [self.if_empty] * width
-        if count < self.min_items:
-            return [TOO_FEW_UNITS] * width
         values = self._values(terms.sum(axis=0))
+        if count < self.min_items:
+            flat = np.isnan(values) & (not self.compares_items)
+            return [self.if_flat if is_flat else TOO_FEW_UNITS for is_flat in flat]
         bounds = np.full((2, width), np.nan)
         if interval and count >= MIN_ITEMS_FOR_INTERVAL:
             bounds = _percentiles(self._values(_resampled_sums(terms)))

@@ -56,7 +56,7 @@ def reaches(counts: np.ndarray, n: np.ndarray, share: float) -> np.ndarray:
     if not 0 < share <= 1:
         raise ValueError(f"A threshold is a share above 0 and at most 1, not {share}.")
     exact = Fraction(share).limit_denominator(1_000_000)
-    return (counts * exact.denominator >= n * exact.numerator) & (n > 0)
+    return (counts * exact.denominator >= n * exact.numerator) & (counts > 0)
 
 
 def threshold_name(threshold: float) -> str:

@@ -25,6 +25,7 @@ DOWNLOADS = {
     "figure": {"SVG": "svg", "PNG": "png", "CSV": "csv"},
 }
 SHADES = 5
+OPEN_GROUPS = 8
 
 
 @register.inclusion_tag("report/block.html")
@@ -39,8 +40,8 @@ def report_block(block: Block, files: str = "") -> dict[str, Any]:
     if isinstance(block, Figure):
         context["image"] = context["downloads"]["SVG"] if files else _embedded(block)
     elif isinstance(block, Table):
-        # Groups of one row each fit under the total. Longer ones wait until they are asked for.
-        apart = bool(block.groups) and len(block.rows) != 1
+        # A few groups of one row each fit under the total. More wait until they are asked for.
+        apart = bool(block.groups) and (len(block.rows) != 1 or len(block.groups) > OPEN_GROUPS)
         total = cells.flatten(block.model_copy(update={"groups": {}}) if apart else block)
         context["table"] = _markup(total)
         if apart:

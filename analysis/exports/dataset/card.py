@@ -53,7 +53,7 @@ def data_card(snapshot: Snapshot) -> str:
     shown = (raters.MATCHING, raters.KAPPA, raters.KRIPPENDORFF, raters.SPLIT_HALF)
     agreement = []
     for question in [*subject.scales, *subject.choices]:
-        statistics = raters.statistics_of(subject, question)
+        statistics = raters.statistics_of(subject, question, only=shown)
         cells = []
         for label in shown:
             measure, digits = statistics[label].measure(), 1 if label == raters.MATCHING else 2

@@ -60,7 +60,10 @@ def _overall(subject: Subject, question: Scale | Choice, statistics: dict[str, S
             "Krippendorff's α is for interval data."
         )
     elif isinstance(question, Multi):
-        note = "Each option is a question of yes or no, and these are pooled."
+        note = (
+            "Each option is a question of yes or no, and these are pooled. Matching % counts "
+            "agreement on no as well, so it is high wherever options are seldom ticked."
+        )
     else:
         note = "For ICC and split-half each option is a score of 0 or 1, and these are pooled."
     return subject.table(
@@ -143,9 +146,12 @@ def _needed(names: list[str], tables: list[Table]) -> Table:
 
     return Table(
         id="judgments-needed",
-        title="Judgments that each unit needs for a reliability of",
+        title="Judgments that each unit needs",
         note="From ICC(1,1) by the Spearman-Brown formula, for units and raters like these.",
-        columns=[Column(label="Question"), *(Column(label=f"{r}", digits=0) for r in WANTED)],
+        columns=[
+            Column(label="Question"),
+            *(Column(label=f"For a reliability of {r}", digits=0) for r in WANTED),
+        ],
         rows=rows_of(None),
         split_by=tables[0].split_by,
         groups={group: rows_of(group) for group in tables[0].groups},

@@ -5,14 +5,22 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from analysis.report.document import Block, Column, Fact, Facts, Paragraph, Rows, Section, Table
+from analysis.report.document import (
+    Block,
+    Cell,
+    Column,
+    Fact,
+    Facts,
+    Paragraph,
+    Section,
+    Table,
+)
 from analysis.report.sections import section
 from analysis.report.subject import Subject
 from analysis.stats.measures import Measure
 from annotation.models import Contributor, Job
 
 NOT_RECORDED = Measure(undefined="not recorded")
-COLUMNS = ["Units", "Judgments", "Contributors", "Countries", "Trust"]
 
 TRUSTED = "Trusted"
 NOT_BEGUN = "Did not finish the quiz or a page"
@@ -32,30 +40,37 @@ def summary(subject: Subject) -> Section:
     ).astype({"trust": float})
     contributors = subject.study.judgments["contributor"]
 
-    def rows_of(units: np.ndarray) -> Rows:
+    def figures(units: np.ndarray) -> dict[str, Cell]:
         judged = subject.judgments_of(units)
         theirs = people[people["id"].isin(contributors[judged].dropna().unique())]
         countries = theirs["country"][theirs["country"] != ""].nunique()
         trust = theirs["trust"].mean() if theirs["trust"].notna().any() else NOT_RECORDED
         known = len(theirs) if len(theirs) or not judged.any() else NOT_RECORDED
-        return [[len(units), int(judged.sum()), known, countries or NOT_RECORDED, trust]]
+        return {
+            "Units": len(units),
+            "Judgments": int(judged.sum()),
+            "Contributors": known,
+            "Countries": countries or NOT_RECORDED,
+            "Trust": trust,
+        }
 
+    overall = figures(subject.everything)
+    recorded = [label for label, cell in overall.items() if not isinstance(cell, Measure)]
+    missing = ", ".join(label.lower() for label in overall if label not in recorded)
     table = subject.table(
         "summary",
         "Size of the study",
-        [Column(label=label, digits=3) for label in COLUMNS],
-        rows_of,
+        [Column(label=label, digits=3) for label in recorded],
+        lambda units: [[cell for label, cell in figures(units).items() if label in recorded]],
         headers=0,
-        note="Trusted judgments only. Trust is the contributors' mean accuracy on gold.",
+        note="Trusted judgments only."
+        + (" Trust is the contributors' mean accuracy on gold." if "Trust" in recorded else "")
+        + (f" Not recorded: {missing}." if missing else ""),
+        folded=len(subject.split.groups) < 2,
     )
-    facts = [
-        Fact(label=label, value=cell)
-        for label, cell in zip(COLUMNS, table.rows[0], strict=True)
-        if not isinstance(cell, Measure)
-    ]
+    facts = [Fact(label=label, value=overall[label]) for label in recorded]
     blocks: list[Block] = [Facts(facts=facts), *_cautions(subject), table]
     if outcomes := _outcomes(subject.job):
-        subject.tables[outcomes.id] = outcomes
         blocks.append(outcomes)
     return Section(id="summary", title="Summary", blocks=blocks)
 

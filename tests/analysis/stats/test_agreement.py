@@ -129,6 +129,7 @@ def test_without_variation_only_matching_is_defined(score):
 
 
 def test_too_little_data_says_so():
+    assert agreement.fleiss_kappa([[3, 0]]).measure() == NO_VARIATION
     assert {s.measure() for s in order_free(long(ratings(raters=1)))} == {NO_PAIRS}
     assert {s.measure() for s in order_free(long(ratings(items=1)))[1:]} == {TOO_FEW_UNITS}
     assert (
