@@ -61,9 +61,8 @@ class Card(BaseModel):
     rival: str = ""
     option_figures: list[OptionFigure]
     curve: list[tuple[int, Measure]]
-    # For the paper's scorer, pooled ("") and by category: the change in score per standard
-    # deviation of each feature.
-    effects: dict[str, list[float]]
+    # For a scale of images: how each of the paper's features correlates with the predictions.
+    correlations: list[float]
     # Percentiles 0 to 100 of a scale's held-out predictions.
     percentiles: list[float]
     notes: list[str]

@@ -65,8 +65,7 @@ class SubjectSerializer(serializers.Serializer):
 
 
 class DriverSerializer(serializers.Serializer):
-    feature = serializers.CharField()
-    is_above_average = serializers.BooleanField()
+    family = serializers.CharField(help_text="Of the paper's features.")
     effect = serializers.FloatField(help_text="On the score that the paper's scorer gives.")
 
 

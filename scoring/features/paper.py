@@ -1,6 +1,7 @@
 """The 47 features of Schifanella, Redi and Aiello, "An Image is Worth More than a Thousand
 Favorites" (ICWSM 2015), section 5."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,20 @@ from PIL import Image
 from scoring.features import colour, layout, texture
 
 NAMES = (*colour.NAMES, *layout.NAMES, *texture.NAMES)
+
+# Features of one family overlap, so only the sum of their effects on a score means much.
+_FAMILY_PATTERNS = {
+    "Luminance contrast": "Luminance",
+    "Hue": "hue",
+    "Saturation and brightness": "saturation|brightness|Pleasure|Arousal|Dominance",
+    "Symmetry": "Asymmetry",
+    "Placing among the thirds": "Saliency",
+    "Texture": "Texture",
+}
+FAMILIES = {
+    family: [place for place, name in enumerate(NAMES) if re.search(pattern, name)]
+    for family, pattern in _FAMILY_PATTERNS.items()
+}
 
 # Texture is measured on a square of this side, contrast and symmetry on half of it, and saliency
 # on a third. So a JPEG can be decoded at reduced size.

@@ -64,7 +64,9 @@ def candidates_table(question: str, card: Card) -> Table:
         id=f"scorer-{question}-candidates",
         title="Models tried",
         note="The first is the one in use. For the scorer's own figure, each fold is predicted "
-        "by the model that the other folds chose.",
+        "by the model that the other folds chose."
+        if len(card.models) > 1
+        else "",
         columns=[
             Column(label="Model"),
             Column(label=card.metric[0].upper() + card.metric[1:], digits=3),
@@ -116,28 +118,26 @@ def drivers(question: str, card: Card) -> list[Figure]:
                 id=f"scorer-{question}-shares",
                 title="What the scorer draws on",
                 note="Each kind of feature's share of the variation in its predictions.",
-                chart="dots",
+                chart="bars",
                 x=labels,
                 series=[Series(label="Share", values=[100 * shares[name] for name in labels])],
                 value_label="Share (%)",
             )
         )
-    if card.effects:
-        strongest = np.argsort(-np.abs([*card.effects.values()]).max(axis=0))[:STRONGEST]
-        spellings = {name.casefold(): name for name in card.categories} | {"": "Pooled"}
+    if card.correlations:
+        strongest = np.argsort(-np.abs(card.correlations))[:STRONGEST]
         figures.append(
             Figure(
                 id=f"scorer-{question}-features",
-                title="Features that drive the paper's scorer",
-                note="Features overlap, so these describe the model and not what causes a rating.",
-                chart="dots",
+                title="Features that go with the score",
+                note="The strongest of the paper's 47. They describe the scorer, and need not be "
+                "what causes a rating.",
+                chart="bars",
                 x=[paper.NAMES[place] for place in strongest],
                 series=[
-                    Series(label=spellings[name], values=[effects[place] for place in strongest])
-                    for name, effects in card.effects.items()
-                    if name in spellings
+                    Series(label="Correlation", values=[card.correlations[n] for n in strongest])
                 ],
-                value_label="Change in score per standard deviation",
+                value_label="Correlation with the predicted score",
             )
         )
     return figures

@@ -13,14 +13,11 @@ from scoring.prediction import Predictor, Subjects, require_live
 from scoring.records import PAPER_MODEL
 from scoring.surfacing.scores import Panel
 
-DRIVERS = 6
-
 
 @dataclass(frozen=True)
 class Driver:
-    feature: str
-    is_above_average: bool
-    # How far it moves the paper's score from that of an average image.
+    family: str
+    # How far its features move the paper's score from that of an average image.
     effect: float
 
 
@@ -78,6 +75,7 @@ def _drivers(predictor: Predictor, subjects: Subjects) -> list[Driver]:
         return []
     category = subjects.categories[0].casefold()
     effects = model.contributions(features, category)
-    above = features > model.centres[model.place(category)]
-    strongest = np.argsort(-np.abs(effects))[:DRIVERS]
-    return [Driver(paper.NAMES[n], bool(above[n]), float(effects[n])) for n in strongest]
+    drivers = [
+        Driver(family, float(effects[places].sum())) for family, places in paper.FAMILIES.items()
+    ]
+    return sorted(drivers, key=lambda driver: -abs(driver.effect))

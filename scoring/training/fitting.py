@@ -6,13 +6,13 @@ import numpy as np
 
 from annotation.background import Progress
 from annotation.models import Job
-from scoring.features.extractors import blocks_of
+from scoring.features.extractors import PAPER, blocks_of
 from scoring.learning import nested
 from scoring.learning.folds import FOLDS
 from scoring.learning.linear import Linear, keep_within
-from scoring.learning.nested import Candidate, Examples
+from scoring.learning.nested import Candidate
 from scoring.learning.skill import Truth, measure, skill
-from scoring.records import PAPER_MODEL, Card, ModelCard, OptionFigure
+from scoring.records import Card, ModelCard, OptionFigure
 from scoring.training import baselines
 from scoring.training.candidates import LABELS, Field, gather_field
 from scoring.training.lessons import Lesson
@@ -45,8 +45,8 @@ def fit_lesson(job: Job, lesson: Lesson, group_by: str, progress: Progress) -> F
     predicted = keep_within(validation.predicted, *lesson.bounds)
 
     is_scale = not lesson.options
-    has_rival = is_scale and "image" in lesson.inputs
-    rival = baselines.find_rival(job, lesson.question.name) if has_rival else None
+    rates_images = is_scale and "image" in lesson.inputs
+    rival = baselines.find_rival(job, lesson.question.name) if rates_images else None
     comparisons = baselines.compare(job, field, validation, rival, tick)
     card = Card(
         options=lesson.options,
@@ -74,7 +74,7 @@ def fit_lesson(job: Job, lesson: Lesson, group_by: str, progress: Progress) -> F
             (size, measure(smaller[rows], truth))
             for size, smaller in nested.learning_curve(validation, examples, tick)
         ],
-        effects=_effects(ranked, models, examples) if is_scale else {},
+        correlations=_correlations(field, predicted[:, 0]) if rates_images else [],
         percentiles=np.percentile(predicted[rows], range(101)).tolist() if is_scale else [],
         notes=field.notes,
     )
@@ -93,19 +93,12 @@ def _option_figures(options: list[str], predicted: np.ndarray, truth: Truth) -> 
     ]
 
 
-def _effects(
-    candidates: list[Candidate], models: dict[str, Linear], examples: Examples
-) -> dict[str, list[float]]:
-    """For the pooled model, and for each category that has coefficients of its own."""
-    paper = next((candidate for candidate in candidates if candidate.name == PAPER_MODEL), None)
-    if paper is None:
-        return {}
-    model, spread = models[PAPER_MODEL], paper.features[examples.labelled].std(axis=0)
-    return {
-        category: (weights[:, 0] * spread).tolist()
-        for category, weights in zip(("", *model.categories), model.weights, strict=True)
-        if not category or not np.array_equal(weights, model.weights[0])
-    }
+def _correlations(field: Field, predicted: np.ndarray) -> list[float]:
+    """Not coefficients: those of overlapping features cancel, and take either sign by chance."""
+    features = field.subjects.matrix([PAPER])[1].astype(float)
+    features, predicted = features - features.mean(axis=0), predicted - predicted.mean()
+    spread = np.linalg.norm(features, axis=0) * np.linalg.norm(predicted)
+    return (predicted @ features / np.maximum(spread, 1e-9)).tolist()
 
 
 def _shares(

@@ -83,7 +83,7 @@ def train_job(
     trusted = versions.trusted_judgments(job)
     # Read on both sides, so as to cover a judgment that came or was tainted in between.
     read = trusted.combine_first(before)
-    group_by = Setup.objects.filter(job=job).values_list("group_by", flat=True).first() or ""
+    group_by = versions.group_column(job)
     scorers = [Scorer.objects.get_or_create(job=job, question=q.name)[0] for q in chosen]
     for scorer in scorers:
         versions.mark_tainted(scorer, trusted)

@@ -14,10 +14,14 @@ from annotation.locking import locked
 from annotation.models import Job, User
 from scoring import records
 from scoring.learning.skill import measure_gain
-from scoring.models import Scorer, Version
+from scoring.models import Scorer, Setup, Version
 from scoring.training.fitting import Fitted
 
 KEPT_VERSIONS = 20
+
+
+def group_column(job: Job) -> str:
+    return Setup.objects.filter(job=job).values_list("group_by", flat=True).first() or ""
 
 
 def trusted_judgments(job: Job) -> pd.Series:
@@ -48,6 +52,8 @@ def add_version(scorer: Scorer, version: Version, fitted: Fitted) -> None:
             version.verdict = f"Replaced {current}, which learnt from work that is now tainted."
         elif current and scorer.pinned:
             goes_live, version.verdict = False, f"Held back: {current} was pinned."
+        elif current and fitted.card.group_by != group_column(scorer.job):
+            goes_live, version.verdict = False, "Held back: the grouping was changed meanwhile."
         elif current and shortfall and current.pk == compared:
             goes_live, version.verdict = False, f"Held back: {shortfall}"
         version.number = 1 + (scorer.versions.aggregate(last=Max("number"))["last"] or 0)

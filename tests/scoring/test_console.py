@@ -53,6 +53,7 @@ def test_an_admin_trains_scores_and_validates_in_the_browser(tab, live_server, t
     inspect(tab, "scorer")
 
     tab.get_by_role("link", name="Hidden gems").click()
+    inspect(tab, "collections-empty")
     pool = {"name": "pool.zip", "mimeType": "", "buffer": zipped_pool(tmp_path, range(100, 160))}
     tab.get_by_label("Images, a zip or a table").set_input_files(pool)
     tab.get_by_role("button", name="Score", exact=True).click()

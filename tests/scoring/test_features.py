@@ -39,6 +39,7 @@ def noise(seed=0):
 
 def test_there_are_47_features_with_distinct_names():
     assert len(set(NAMES)) == len(features(noise())) == 47
+    assert sorted(n for places in paper.FAMILIES.values() for n in places) == [*range(47)]
 
 
 def test_contrast_is_the_range_of_luminance_over_its_mean():

@@ -11,7 +11,7 @@ from annotation.errors import Refusal
 from annotation.models import Run
 from annotation.work import quotas
 from scoring import records
-from scoring.features import extractors
+from scoring.features import extractors, paper
 from scoring.models import Vector
 from scoring.runs import request_training
 from scoring.surfacing.single import appraise
@@ -49,6 +49,11 @@ def test_train_prints_a_held_out_figure_and_hands_on_a_prior():
     assert 0.75 < figure.low < figure.value < figure.high < 1
     assert f"beauty: held-out Spearman {figure.value:.3f}" in printed
     assert live(job).units == 80
+    strongest = np.argmax(records.card_of(live(job)).correlations)
+    assert strongest in paper.FAMILIES["Saturation and brightness"]
+    dullest = min(range(100, 120), key=beauty_of)
+    driver = appraise(job, scene(dullest)).predictions[0].drivers[0]
+    assert (driver.family, driver.effect < -1) == ("Saturation and brightness", True)
     prior = load_prior(job, job.spec.questions["beauty"])[0]
     truth = [beauty_of(int(unit.key)) for unit in job.units.order_by("pk")]
     assert np.corrcoef(prior[80:], truth[80:])[0, 1] > 0.7
@@ -128,6 +133,13 @@ def test_a_clearly_worse_model_is_held_back(monkeypatch):
     second = train(job).version
     assert live(job) == first
     assert second.verdict.startswith("Held back: its Spearman is 0.")
+
+
+def test_a_training_that_began_under_another_grouping_does_not_go_live():
+    job = rated_job(seeds=range(30))
+    first = train(job).version
+    train(job, progress=lambda done, total: trainer.set_group_by(job, "title"))
+    assert live(job) == first
 
 
 def test_pinning_rolls_back_and_holds_until_the_work_is_tainted():
