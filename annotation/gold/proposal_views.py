@@ -34,10 +34,12 @@ def _propose(request: HttpRequest, job: Job) -> tuple[CriteriaForm, dict[str, li
 def proposal_list(request: HttpRequest, job: Job) -> HttpResponse:
     form, found = _propose(request, job)
     question = job.spec.questions.get(form.cleaned_data.get("question", ""))
+    groups = [(question.describe(code)[0], found[code]) for code in found if question]
     context = {
         "job": job,
         "form": form,
-        "groups": [(question.describe(code)[0], found[code]) for code in found if question],
+        "groups": groups,
+        "unfilled": [label for label, group in groups if not group],
         "proposed": sum(map(len, found.values())),
         "candidates": proposals.candidates(job).count(),
         "usual": USUAL_CANDIDATES,
