@@ -63,8 +63,8 @@ def build(admin):
     click(admin, "button", "Create the job")
     click(admin, "link", "Setup")
     click(admin, "link", "Rules")
-    admin.locator("[name=judgments_per_unit]").fill("2")
-    admin.locator("[name=min_seconds_per_page]").fill("0")
+    admin.locator("[name=rules-judgments_per_unit]").fill("2")
+    admin.locator("[name=rules-min_seconds_per_page]").fill("0")
     click(admin, "button", "Save the rules")
 
 
@@ -158,7 +158,7 @@ def test_in_the_browser(first_link, new_tab, tmp_path):
     with researcher.expect_download(timeout=PATIENCE) as download:
         researcher.get_by_role("button", name="Export").first.click()
     rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
-    means = {row["id"]: float(row["beauty_mean"]) for row in rows if row["is_gold"] == "false"}
+    means = {row["id"]: float(row["beauty:mean"]) for row in rows if row["gold"] == "false"}
     assert len(means) == 8
     assert means == {name: 5 if int(name[0]) % 2 else 1 for name in means}
 
@@ -169,6 +169,6 @@ def test_through_the_api(first_link):
     story, exported = done.stdout.split("The job is finished\n")
     assert "second contributor ended with: failed_quiz" in story
     assert "which restored 1" in story
-    rows = [row for row in csv.DictReader(io.StringIO(exported)) if row["is_gold"] == "false"]
-    means = {row["id"]: float(row["light_mean"]) for row in rows}
+    rows = [row for row in csv.DictReader(io.StringIO(exported)) if row["gold"] == "false"]
+    means = {row["id"]: float(row["light:mean"]) for row in rows}
     assert means == {f"{n:02}.png": n % 5 + 1 for n in range(5, 13)}
