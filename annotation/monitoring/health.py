@@ -1,7 +1,5 @@
 """Whether background work gets done, and if not, why."""
 
-from datetime import timedelta
-
 from django.conf import settings
 from django.core.cache import cache
 from django.db import models
@@ -13,15 +11,13 @@ from annotation import background
 from annotation.models import Job, Run
 
 PROBE_SECONDS = 0.5
-PATIENCE = timedelta(minutes=2)
 
 
 class Health(models.TextChoices):
     HEALTHY = "healthy", "Background work is running."
     NO_WORKER = (
         "no_worker",
-        "No background worker is running. Start one with “beholder serve”, or with “beholder "
-        "worker” and “beholder scheduler”.",
+        "No background worker is running. “beholder serve” starts them.",
     )
     BROKER_DOWN = (
         "broker_down",
@@ -29,8 +25,8 @@ class Health(models.TextChoices):
     )
     STALLED = (
         "stalled",
-        "Some background work has waited for minutes with nothing running. The worker for its "
-        "queue may have stopped.",
+        "Some background work is waiting for a worker that has stopped. “beholder health” says "
+        "which.",
     )
 
 
@@ -38,8 +34,9 @@ def health(job: Job) -> Health:
     if not background.is_healthy():
         answers = cache.get_or_set("broker-answers", _broker_answers, timeout=10)
         return Health.NO_WORKER if answers else Health.BROKER_DOWN
-    overdue = job.runs.filter(state=Run.State.WAITING, requested_at__lt=timezone.now() - PATIENCE)
-    if overdue.exists() and not Run.objects.filter(state=Run.State.RUNNING).exists():
+    lately = timezone.now() - background.SILENCE
+    overdue = job.runs.filter(state=Run.State.WAITING, requested_at__lt=lately)
+    if overdue.exists() and background.silent_queues():
         return Health.STALLED
     return Health.HEALTHY
 

@@ -71,6 +71,9 @@ def test_health_tells_a_missing_worker_from_a_broker_that_is_down(settings):
     run = background.request_run(job, "copy-units")
     job.runs.filter(pk=run.pk).update(requested_at=timezone.now() - timedelta(minutes=5))
     assert health(job) == "stalled"
+    for queue in background.QUEUES:
+        background.record_pulse(queue)
+    assert health(job) == "healthy"
 
 
 def test_a_straight_liner_is_flagged_even_if_they_pass_the_gold():
