@@ -77,7 +77,12 @@ def mark_provisional(job: Job, units: pd.DataFrame, dealt_as_work: pd.Series) ->
 def load_units(job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
     fields = ["id", "key", "source", "title", "picture", "is_gold", "target", "awaits_decision"]
     units, columns = read_rows(job.units.order_by("pk"), fields, "columns", job.unit_columns)
-    types = {"id": "int64", "is_gold": bool, "awaits_decision": bool, "target": "int64"}
+    types: dict[str, Any] = {
+        "id": "int64",
+        "is_gold": bool,
+        "awaits_decision": bool,
+        "target": "int64",
+    }
     units = units.astype(types).set_index("id")
     return units, columns.set_axis(units.index).fillna("").astype(str)
 
@@ -90,7 +95,7 @@ def _load_judgments(job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
         trusted, ["unit", "contributor", "is_gold"], "answers", [*questions]
     )
     scales = {name: float for name, question in questions.items() if question.kind == "scale"}
-    types = {"unit": "int64", "contributor": "Int64", "is_gold": bool}
+    types: dict[str, Any] = {"unit": "int64", "contributor": "Int64", "is_gold": bool}
     return judgments.astype(types), answers.astype(scales)
 
 
@@ -102,7 +107,7 @@ def read_rows(
     A job has few distinct answers, so each is decoded once and shared by the rows that have it.
     """
     query = rows.values_list(*fields, Cast(json_field, TextField())).query
-    chunks = []
+    chunks: list[tuple[pd.DataFrame, pd.DataFrame]] = []
     with connection.chunked_cursor() as cursor:
         cursor.execute(*query.sql_with_params())
         while (fetched := cursor.fetchmany(CHUNK)) or not chunks:

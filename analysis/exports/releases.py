@@ -51,7 +51,7 @@ def wikiart(job: Job, options: Options) -> pd.DataFrame:
     study = load_study(job)
     results, spec, units = aggregate_units(study), study.spec, study.units
     nothing = pd.Series("", units.index)
-    own = {name.casefold(): column for name, column in study.columns.items()}
+    own = {str(name).casefold(): column for name, column in study.columns.items()}
     category = study.columns.get(spec.analysis.columns.category, nothing)
     cells = {
         "ID": units["key"],

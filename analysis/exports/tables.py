@@ -1,6 +1,7 @@
 """Our own tables: `aggregated` and `judgments`."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -90,7 +91,13 @@ def judgment_table(spec: Spec, facts: pd.DataFrame, answers: pd.DataFrame) -> pd
 def load_every_judgment(job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Tainted ones too, oldest first: what is known of each, and its answers."""
     flags = {"is_gold": bool, "is_quiz": bool, "tainted": bool, "forgiven": bool}
-    types = {**flags, "id": "int64", "unit": "int64", "contributor": "Int64", "missed": "boolean"}
+    types: dict[str, Any] = {
+        **flags,
+        "id": "int64",
+        "unit": "int64",
+        "contributor": "Int64",
+        "missed": "boolean",
+    }
     times = ["started_at", "created_at"]
     facts, answers = read_rows(
         job.judgments.order_by("pk"), [*types, *times], "answers", [*job.spec.questions]
@@ -108,7 +115,7 @@ def load_every_judgment(job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def answer_cells(spec: Spec, answers: pd.DataFrame, separator: str) -> pd.DataFrame:
     """Scores as numbers and everything else as text, with `separator` between ticks."""
-    cells = {}
+    cells: dict[str, pd.Series] = {}
     for name, question in spec.questions.items():
         if isinstance(question, Scale):
             scores = answers[name].astype(float)

@@ -84,7 +84,7 @@ def _export(request: HttpRequest, job: Job, manages: bool) -> HttpResponseBase:
     format, extension = find_format(given.pop("format")), given.pop("extension")
     if format.admin_only and not manages:
         raise PermissionDenied
-    options = Options(**given | {"seed": given["seed"] or 0})
+    options = Options(seed=given.pop("seed") or 0, **given)
     limit = WORKBOOK_AT_ONCE if extension == ".xlsx" else AT_ONCE
     if format.name == "dataset" or not is_within(job, limit):
         stored.request_export(job, format.name, extension, options, staff_user(request))

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -32,6 +33,11 @@ def as_number(cell: str) -> float | None:
         return None
     number = float(cell.replace(",", ".").replace("−", "-"))
     return number if math.isfinite(number) else None
+
+
+def folded(text: str) -> str:
+    """An option without the differences that people, or pandas with its 3.0, take for none."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".0").rstrip(".") or text
 
 
 def split_ticks(cell: str) -> list[str]:
@@ -109,9 +115,5 @@ def _code_of(question: ChoiceQuestion, text: str) -> str:
     """The option that the text names by its code or label, in any case; else the text."""
     if text in question.codes:
         return text
-    # A column of whole numbers with a gap in it comes out of pandas as 3.0.
-    spellings = {text.casefold(), text.removesuffix(".0")}
-    named = [
-        o.code for o in question.options if spellings & {o.code.casefold(), o.label.casefold()}
-    ]
+    named = [o.code for o in question.options if folded(text) in (folded(o.code), folded(o.label))]
     return named[0] if len(named) == 1 else text

@@ -11,12 +11,16 @@ from annotation.intake.tables import Table, read_table
 from annotation.questionnaire.spec import Spec
 
 NEEDED = ("_unit_id", "_worker_id")
+OPTIONAL = (
+    "_created_at", "_started_at", "_golden", "_missed", "_tainted", "_trust", "_channel",
+    "_country",
+)  # fmt: skip
 
 
 def read_crowdflower(
     path: Path, name: str, spec: Spec | None, declared: Sequence[Declared], progress: Progress
 ) -> Batch:
-    table = read_table(path, [*NEEDED, "_trust", "_tainted"], name)
+    table = read_table(path, [*NEEDED, *OPTIONAL], name)
     require_columns(name, table.columns, NEEDED, "a CrowdFlower full report")
     rest = [column for column in table.columns if not column.startswith("_")]
     questions = choose_questions(name, rest, spec, declared, _answer_columns(table, rest))
@@ -51,11 +55,11 @@ def _answer_columns(table: Table, rest: list[str]) -> list[str]:
     seen = UnitColumns(rest)
     for row in table.rows:
         seen.see(row.cells["_unit_id"], row.cells)
-    first_gold = next((at for at, c in enumerate(rest) if c.endswith("_gold")), len(rest))
-    answers = [
-        at for at, c in enumerate(rest[:first_gold]) if c in seen.varying or f"{c}_gold" in rest
-    ]
-    return rest[: max(answers, default=0) + 1]
+    answers = [c for c in rest if c in seen.varying or f"{c}_gold" in rest]
+    answers = [column for column in answers if not column.endswith(("_gold", "_gold_reason"))]
+    if table.columns[0] != "_unit_id":  # Someone has moved the columns about.
+        return answers
+    return rest[: max(map(rest.index, answers), default=0) + 1]
 
 
 def _read_flags(place: str, cells: dict[str, str]) -> Flags:

@@ -128,7 +128,9 @@ def leave_out_unanswered(batch: Batch, answers: list[Answers]) -> None:
     """In a plain table such a row is a gap. One with times and flags was sent like that."""
     if not any(answers):
         raise Refusal(f"{batch.name} has no answers to {', '.join(batch.questions)}.")
-    kept = [j for j in batch.judgments if answers[j.answers] or j.flags is not NO_FLAGS]
+    kept = [j for j in batch.judgments if answers[j.answers] or j.flags != NO_FLAGS]
     if gaps := len(batch.judgments) - len(kept):
         batch.notes.append(f"Left out {counted(gaps, 'row')} with no answer.")
+        judged = {judgment.item for judgment in kept}
+        batch.units = {item: unit for item, unit in batch.units.items() if item in judged}
     batch.judgments = kept

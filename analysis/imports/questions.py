@@ -10,7 +10,7 @@ from typing import Any
 from django.utils.text import slugify
 
 from analysis.imports.batch import Batch
-from analysis.imports.cells import as_number, is_missing, read_answer, split_ticks
+from analysis.imports.cells import as_number, folded, is_missing, read_answer, split_ticks
 from analysis.stats.scales import usual_count
 from annotation.errors import Refusal
 from annotation.intake.tables import plain
@@ -148,7 +148,7 @@ def _infer_question(where: str, values: Counter[str], declared: Declared | None)
         numbers = [n for cell in given or values if (n := as_number(cell)) is not None]
         codes = _grades(min(numbers, default=0), max(numbers, default=0))
     else:
-        codes = list(given) or _codes(values)
+        codes = list(given) or _distinct(where, _codes(values))
         if len(codes) > MAX_OPTIONS:
             raise Refusal(
                 f"{where}: it has {len(codes):,} different answers, and a question has at most "
@@ -175,6 +175,18 @@ def _guess_kind(values: Counter[str]) -> str:
 def _codes(values: Iterable[str]) -> list[str]:
     codes = {code for cell in values if not is_missing(cell) for code in split_ticks(cell)}
     return sorted(codes, key=lambda code: (as_number(code) or 0, code))
+
+
+def _distinct(where: str, codes: list[str]) -> list[str]:
+    """Nothing says whether `cat` and `Cat` are one option or two, so the user must."""
+    firsts: dict[str, str] = {}
+    for code in codes:
+        if (first := firsts.setdefault(folded(code), code)) != code:
+            raise Refusal(
+                f"{where}: it has both “{first[:40]}” and “{code[:40]}”. Spell them alike, or list "
+                "the options, as in --question 'pet:single:cat|dog'."
+            )
+    return codes
 
 
 def _grades(lowest: float, highest: float) -> list[str]:

@@ -195,7 +195,7 @@ def _timed_judgments(job: Job) -> Counter[tuple[int, int | None, datetime]]:
     """One person's judgment of one unit at one time is the same judgment, in whatever file."""
     timed = job.judgments.filter(created_at__isnull=False, contributor__isnull=False)
     rows = timed.values_list("unit", "contributor", "created_at").iterator()
-    return Counter((unit, contributor, _second(at)) for unit, contributor, at in rows)
+    return Counter((unit, contributor, _second(at)) for unit, contributor, at in rows if at)
 
 
 def _second(at: datetime) -> datetime:

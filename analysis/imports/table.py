@@ -7,6 +7,7 @@ from analysis.imports.batch import NO_FLAGS, Batch, Flags, UnitColumns, Worker, 
 from analysis.imports.cells import read_cell, read_flag, read_time, read_trust
 from analysis.imports.questions import Declared, choose_questions
 from annotation.background import Progress
+from annotation.errors import Refusal
 from annotation.intake.tables import read_table
 from annotation.questionnaire.spec import Spec
 
@@ -19,6 +20,7 @@ ABOUT_JUDGMENT = (
 UNIT_PREFIX = "unit:"
 # Taken to describe the item, unless they are named as questions.
 ABOUT_UNIT = ("image", "title", "category", "favourites", "owner", "tags")
+TOTALS = ("total", "grand total", "sum", "average", "mean")
 
 
 def read_judgment_table(
@@ -51,7 +53,19 @@ def read_judgment_table(
         if row.number % 5000 == 0:
             progress(row.number, 0)
     about_units.hand_to(batch, UNIT_PREFIX)
+    _refuse_total(batch)
     return batch
+
+
+def _refuse_total(batch: Batch) -> None:
+    """A spreadsheet's closing row would pass for an item, and stretch an inferred scale."""
+    for last in batch.judgments[-1:]:
+        is_alone = not last.worker and sum(j.item == last.item for j in batch.judgments) == 1
+        if is_alone and last.item.casefold().rstrip(":") in TOTALS:
+            raise Refusal(
+                f"{batch.name}: its last row, {last.item}, looks like a total. Remove it, or move "
+                "it up if it is a judgment."
+            )
 
 
 def _read_flags(place: str, cells: dict[str, str], own: dict[str, str]) -> tuple[Flags, Worker]:

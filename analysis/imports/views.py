@@ -71,12 +71,14 @@ def new_study(request: HttpRequest) -> HttpResponse:
 @manages_job
 def into_job(request: HttpRequest, job: Job) -> HttpResponse:
     runs = list(job.runs.filter(kind=uploads.KIND).order_by("-pk")[:SHOWN_RUNS])
-    sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form_class = JobImportForm if may_infer(job) else ImportForm
-    last = runs[0].arguments if runs else {}
-    form = form_class(
-        *sent, initial=last | {"questions": "\n".join(last.get("questions", ())), "file": None}
-    )
+    if request.method == "POST":
+        form = form_class(request.POST, request.FILES)
+    elif runs and runs[0].error:
+        last = runs[0].arguments
+        form = form_class(initial=last | {"questions": "\n".join(last["questions"]), "file": None})
+    else:
+        form = form_class()
     if form.is_valid() and (done := _import(request, form, job)):
         return done
     context = {"job": job, "form": form, "runs": runs, "importing": True}

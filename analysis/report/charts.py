@@ -3,6 +3,7 @@
 import io
 import threading
 import warnings
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -22,7 +23,7 @@ MAX_WRITTEN_CELLS = 800
 # After Okabe and Ito, who chose them to be told apart with any colour vision.
 COLOURS = ["#0f5e63", "#e69f00", "#56b4e9", "#cc79a7", "#009e73", "#d55e00", "#0072b2", "#777777"]
 MARKERS = "osD^vP<>"
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 9,
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
@@ -75,7 +76,7 @@ def _stacked(axes: Axes, figure: Figure) -> tuple[float, float]:
     reached, handles = np.zeros(len(figure.x)), []
     for series, colour in zip(figure.series, colours, strict=True):
         values = np.nan_to_num(_numbers(series.values))
-        outline = {"edgecolor": "#80878b", "linewidth": 0.3}
+        outline: dict[str, Any] = {"edgecolor": "#80878b", "linewidth": 0.3}
         handles.append(axes.barh(_places(figure), values, 0.75, reached, color=colour, **outline))
         reached = reached + values
     axes.set_xlim(0, reached.max(initial=0) or 1)
@@ -99,7 +100,7 @@ def _dots(axes: Axes, figure: Figure) -> tuple[float, float]:
 
 
 def _lines(axes: Axes, figure: Figure) -> tuple[float, float]:
-    handles = []
+    handles: list[Any] = []
     for at, series in enumerate(figure.series):
         x, y = series.x or figure.x, _numbers(series.values)
         colour = COLOURS[at % len(COLOURS)]
@@ -158,12 +159,13 @@ def _heatmap(axes: Axes, figure: Figure) -> tuple[float, float]:
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     bar = axes.figure.colorbar(mesh, label=_label(figure.value_label), aspect=30, pad=0.02)
-    bar.solids.set_rasterized(False)
+    if bar.solids:
+        bar.solids.set_rasterized(False)
     return float(np.clip(2.6 + 0.36 * columns, WIDTH, 18)), 1.6 + 0.23 * rows
 
 
 def _finish_rows(
-    axes: Axes, figure: Figure, handles: list[object], row_height: float
+    axes: Axes, figure: Figure, handles: list[Any], row_height: float
 ) -> tuple[float, float]:
     """Names go down the side, where long ones can be read."""
     axes.set_yticks(_places(figure), [_label(name) for name in figure.x])
@@ -175,7 +177,7 @@ def _finish_rows(
     return WIDTH, min(0.8 + 0.3 * (len(handles) > 1) + row_height * max(len(figure.x), 2), 30)
 
 
-def _legend(axes: Axes, figure: Figure, handles: list[object]) -> None:
+def _legend(axes: Axes, figure: Figure, handles: list[Any]) -> None:
     if len(handles) > 1:
         labels = [_label(series.label) for series in figure.series]
         across = max(1, 80 // (max(map(len, labels)) + 7))

@@ -39,7 +39,7 @@ def _headline(subject: Subject, question: Scale | Choice) -> dict[str, Any]:
         "name": question.name,
         "prompt": question.prompt,
         "facts": list(facts.items()),
-        "bars": [[question.describe(code)[0], share] for code, share in _largest(bars).items()],
+        "bars": [[question.describe(str(o))[0], share] for o, share in _largest(bars).items()],
     }
 
 

@@ -59,8 +59,10 @@ class Statistic:
         if interval and count >= MIN_ITEMS_FOR_INTERVAL:
             bounds = _percentiles(self._values(_resampled_sums(terms)))
         return [
-            self.if_flat if np.isnan(value) else Measure(*(_or_none(x) for x in (value, *ends)))
-            for value, ends in zip(values, bounds.T, strict=True)
+            self.if_flat
+            if np.isnan(value)
+            else Measure(float(value), _or_none(low), _or_none(high))
+            for value, low, high in zip(values, *bounds, strict=True)
         ]
 
     def _values(self, sums: np.ndarray) -> np.ndarray:

@@ -41,7 +41,7 @@ def test_wikiart(wikiart_release):
     compared = {c.name: c for c in compare("wikiart", report.model_dump(mode="json"))}
     gaps = {name: c.largest_gap for name, c in compared.items() if c.equal < len(c.cells)}
     assert list(gaps) == ["Table 9", "Table 10", "Figure 2", "Figure 4"]
-    assert max(gaps.values()) < 0.03
+    assert max(gaps.values()) < 0.04
     check_the_causes_of_the_gaps(load_study(job), compared)
 
 

@@ -63,7 +63,7 @@ def data_card(snapshot: Snapshot) -> str:
     columns = {
         table: [
             (_plain(column), _plain(describe_column(snapshot, table, column)))
-            for column in frame
+            for column in frame.columns
             if ":share:" not in column
         ]
         for table, frame in snapshot.tables.items()

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from analysis.report.document import Block, Cell, Column, Figure, Rows, Section, Series, Table
 from analysis.report.families import MANY_OPTIONS, families, step_names
@@ -61,7 +63,7 @@ def _rows(asked: dict[str, Choice], columns: list[list[Cell]]) -> Rows:
     return [list(row) for row in zip(_options(asked), *columns, strict=True)]
 
 
-def _or_else(values: np.ndarray, reason: Measure) -> list[Cell]:
+def _or_else(values: pd.Series, reason: Measure) -> list[Cell]:
     return [reason if np.isnan(value) else value for value in values]
 
 
@@ -123,7 +125,8 @@ def _predominant(subject: Subject, name: str, asked: dict[str, Choice]) -> Table
 
 def _unlabelled(subject: Subject, name: str, asked: dict[str, Choice]) -> Table:
     def rows_of(units: np.ndarray) -> Rows:
-        final, rows = subject.final_among(units), []
+        final = subject.final_among(units)
+        rows: Rows = []
         for question in asked.values():
             votes = subject.votes(question, final)
             bare = [int((~votes.labels(t).any(axis=1)).sum()) for t in AG_THRESHOLDS]
@@ -141,7 +144,7 @@ def _unlabelled(subject: Subject, name: str, asked: dict[str, Choice]) -> Table:
 
 
 def _same_answers(subject: Subject, name: str, asked: dict[str, Choice]) -> Table:
-    pairs = {}
+    pairs: dict[str, tuple[Any, Any]] = {}
     for first, second in combinations(asked, 2):
         one, other = subject.ticks(asked[first]), subject.ticks(asked[second])
         both = one.any(axis=1) & other.any(axis=1)

@@ -37,29 +37,32 @@ def popularity_section(subject: Subject) -> Section | None:
 
 
 def _spread(subject: Subject, columns: pd.DataFrame, favourites: pd.Series) -> list[Block]:
-    owners = columns.get(subject.study.spec.analysis.columns.owner)
+    owner = subject.study.spec.analysis.columns.owner
 
     def by_owner(theirs: pd.Series) -> pd.Series:
-        return theirs.groupby(owners).sum().drop("", errors="ignore")
+        return theirs.groupby(columns[owner]).sum().drop("", errors="ignore")
 
     def rows_of(units: np.ndarray) -> Rows:
         theirs = favourites[units].dropna()
         buckets = popularity.bucket(theirs).value_counts(sort=False).tolist()
-        ginis = [theirs, theirs[theirs > 0], *([] if owners is None else [by_owner(theirs)])]
+        ginis = [theirs, theirs[theirs > 0], *([by_owner(theirs)] if owner in columns else [])]
         return [[*buckets, *map(popularity.gini, ginis)]]
 
     labels = [*map(str.capitalize, popularity.BUCKETS), "Gini", "Gini, if favourited"]
     table = subject.table(
         "popularity",
         "How favourites are spread",
-        [Column(label=label) for label in labels + ([] if owners is None else ["Gini of owners"])],
+        [
+            Column(label=label)
+            for label in labels + (["Gini of owners"] if owner in columns else [])
+        ],
         rows_of,
         headers=0,
         note="Units in the tail (up to 5 favourites), torso (6 to 45) and head. The Gini "
         "coefficient is 0 if all have as many favourites, and near 1 if one has them all.",
     )
     known = favourites.dropna()
-    amounts = {"units": known} | ({} if owners is None else {"owners": by_owner(known)})
+    amounts = {"units": known} | ({"owners": by_owner(known)} if owner in columns else {})
     curves = {name: popularity.at_least(values) for name, values in amounts.items() if values.any()}
     figure = Figure(
         id="favourites",

@@ -1,5 +1,7 @@
 """Invented files in the layouts of the two releases and of CrowdFlower."""
 
+import csv
+import io
 import shutil
 
 import pytest
@@ -119,6 +121,16 @@ def test_crowdflower_keeps_trust_taint_and_gold_and_drops_addresses():
     assert (unit["_trusted_judgments"], unit["pets"], unit["pets:confidence"]) == ("2", "dog", "1")
     assert (gold["_unit_state"], gold["pets:confidence"]) == ("golden", "0.5833")
     assert (gold["pets_gold"], gold["pets_gold_reason"]) == ("cat", "Whiskers")
+
+
+def test_crowdflower_is_read_with_its_columns_moved_and_in_capitals():
+    rows = csv.DictReader(io.StringIO(CROWDFLOWER))
+    moved = [{c.upper() if c[0] == "_" else c: row[c] for c in reversed(row)} for row in rows]
+
+    def report(content, slug):
+        return exported(imported(content, slug, "crowdflower"), "crowdflower-aggregated")
+
+    assert report(moved, "moved") == report(CROWDFLOWER, "clean")
 
 
 @pytest.mark.parametrize("format", ["crowdflower", "wikiart", "flickr-beauty"])

@@ -84,6 +84,7 @@ def test_a_lone_column_answers_the_only_question_and_counts_towards_the_target()
         ("item,like,tainted\na,1,maybe\n", "row 2, column tainted: “maybe” is neither"),
         ("item,colour\na,red\n", "column colour: the job has no such question"),
         ("worker,like\na,1\n", "votes.csv is not a table of judgments: it has no column item"),
+        ("item,like\na,1\nb,1\nTotal,2\n", "its last row, Total, looks like a total"),
         ("item,like\n", "votes.csv has no judgments"),
     ],
 )
@@ -103,6 +104,16 @@ def test_a_typing_mistake_among_numbers_makes_no_job(tmp_path):
         call_command("import_judgments", "new", tmp_path / "t.csv", "--format=table")
 
     assert not Job.objects.exists()
+
+
+def test_options_that_differ_only_in_spelling_must_be_listed():
+    content = "item,pet\na,cat\na,Cat.\nb,dog\n"
+
+    with pytest.raises(Refusal, match=r"column pet: it has both “Cat\.” and “cat”"):
+        imported(content)
+
+    job = imported(content, questions=["pet:single:cat|dog"])
+    assert [answers["pet"] for answers in answers_of(job)] == ["cat", "cat", "dog"]
 
 
 def test_a_file_is_never_added_twice_but_what_was_appended_is():
