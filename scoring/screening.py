@@ -25,11 +25,15 @@ class Screen:
         names = list(categories if len(categories) > 1 else prompts.SUBJECTS)
         return [names[n] for n in self._nearest(images, [*map(prompts.category_prompts, names)])]
 
-    def opposites(self, width: int) -> Block:
-        """The image embedding, seen along the directions in which people judge pictures."""
+    def directions(self) -> np.ndarray:
+        """A column for each pair of opposites by which people judge pictures."""
         ends = self._embed([phrase for pair in prompts.OPPOSITES for phrase in pair])
+        return (ends[::2] - ends[1::2]).T
+
+    def opposites(self, width: int) -> Block:
+        """The image embedding, seen along those directions."""
         columns = image_blocks(width)[0].columns
-        return Block("Likeness to praise and blame", columns, directions=(ends[::2] - ends[1::2]).T)
+        return Block("Likeness to praise and blame", columns, directions=self.directions())
 
     def _nearest(self, images: np.ndarray, classes: Sequence[Sequence[str]]) -> np.ndarray:
         phrases = self._embed([phrase for phrases in classes for phrase in phrases])

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from scoring.api import collections as collections_api
 from scoring.api import scorers as scorers_api
@@ -42,7 +42,7 @@ collection_endpoints = [
     path("gems/", collections_api.Gems.as_view(), name="api-collection-gems"),
     path("validations/", collections_api.Validations.as_view(), name="api-collection-validations"),
 ]
-endpoints = [
+endpoints: list[URLPattern | URLResolver] = [
     path("scorers/", scorers_api.Scorers.as_view(), name="api-scorers"),
     path("scorers/<slug:question>/", include(scorer_endpoints)),
     path("predictions/", scorers_api.Predict.as_view(), name="api-predict"),

@@ -70,7 +70,7 @@ def picture_vectors(
 
 def content_vectors(
     extractor: str,
-    contents: Sequence[bytes] | Sequence[str],
+    contents: Sequence[bytes | str],
     keep_for: Job | None,
     progress: Progress = no_progress,
 ) -> list[Extracted]:

@@ -53,7 +53,7 @@ class ManyFilesField(forms.FileField):
 
 
 class CollectionForm(forms.Form):
-    files = ManyFilesField(
+    uploads = ManyFilesField(
         label="Images, a zip or a table",
         allow_empty_file=True,
         help_text="A table names each image by file or URL in its image column, and may add "

@@ -40,7 +40,7 @@ def add_collection(request: HttpRequest, job: Job) -> HttpResponse:
         given = form.cleaned_data
         try:
             collection = collections.upload_collection(
-                job, given["files"], staff_user(request), given["name"], given["ranked_by"]
+                job, given["uploads"], staff_user(request), given["name"], given["ranked_by"]
             )
             return redirect("collection", job.slug, collection.pk)
         except Refusal as refusal:
@@ -58,7 +58,7 @@ def gallery(request: HttpRequest, job: Job, collection_id: int) -> HttpResponse:
         buckets = {name: label for name, label in BUCKET_LABELS.items() if name in summary.buckets}
         category = request.GET.get("category", "")
         bucket = request.GET.get("bucket", "tail")
-        filters = {
+        filters: dict[str, Any] = {
             "category": category if category in categories else "",
             "bucket": bucket if bucket in buckets else "",
             "photographs_only": summary.prefers_photographs and "everything" not in request.GET,

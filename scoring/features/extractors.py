@@ -1,7 +1,7 @@
 """Extractors by name. A name holds a version, which rises whenever the vectors would change."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from itertools import chain
@@ -90,7 +90,7 @@ def load_extractor(name: str) -> Extractor:
     from scoring.features import pretrained
 
     kind, source = name.split(":", 1)
-    encoders = {
+    encoders: dict[str, Callable[[str], Extractor]] = {
         IMAGE: pretrained.ImageEncoder,
         TITLE: pretrained.TitleEncoder,
         PROMPT: pretrained.PromptEncoder,

@@ -108,13 +108,9 @@ def draw_picks(collection: Collection, size: int) -> list[tuple[str, str, list[i
     picks: dict[tuple[str, str], list[int]] = defaultdict(list)
     for group, (pool, order, count) in pools.items():
         drawn = first_of_each(pool, [shelf_of(summary)], order, count)
-        rows = drawn.annotate(shelf=shelf_of(summary)).values_list(
-            "shelf", "position", "favourites", "place"
-        )
-        by_favourites = group in summary.buckets
-        for shelf, position, *_ in sorted(
-            rows, key=lambda r: (-r[2] if by_favourites else 0, r[3])
-        ):
+        rank = ["-favourites", "place"] if group in summary.buckets else ["place"]
+        ranked = drawn.annotate(shelf=shelf_of(summary)).order_by(*rank)
+        for shelf, position in ranked.values_list("shelf", "position"):
             picks[shelf, group].append(position)
     return [(shelf, group, positions) for (shelf, group), positions in picks.items()]
 

@@ -67,7 +67,7 @@ def gather_field(job: Job, lesson: Lesson, progress: Progress) -> Field:
         try:
             subjects.vectors(extractor)
             if name == "image":
-                Screen(job, extractor).opposites(0)
+                Screen(job, extractor).directions()
         except Refusal as refusal:
             notes.append(f"The pretrained {name} model was left out. {refusal}")
             del deep[name]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,8 +20,8 @@ from scoring.learning.nested import Examples
 from scoring.learning.skill import Truth
 
 FEWEST_LABELS = 20
-# Memory and time grow with these, and held-out skill hardly does beyond them.
-MOST_UNITS = 16_000
+# This bounds a training's memory and time. The beauty paper had 10,000.
+MOST_UNITS = 12_000
 # Units without answers get a prediction too, as a prior for their first answers.
 MOST_UNJUDGED = 2_000
 AG_THRESHOLD = 0.4
@@ -108,9 +109,11 @@ def prepare_lesson(job: Job, study: Study, question: ChoiceQuestion, group_by: s
     units = _within_limits(units).drop(columns="key")
 
     columns = study.spec.analysis.columns
-    cells = study.columns.loc[units.index].to_dict("records") or [{}] * len(units)
+    cells: list[Any] = study.columns.loc[units.index].to_dict("records") or [{}] * len(units)
     units["category"] = [attributes.category_of(row, columns) for row in cells]
-    units["favourites"] = np.array([attributes.favourites_of(r, columns) for r in cells], float)
+    units["favourites"] = np.array(
+        [attributes.favourites_of(r, columns) for r in cells], np.float64
+    )
     targets, truth = _labels(question, answers[answers["item"].isin(units.index)], units.index)
     return Lesson(question, inputs, units, targets, truth, not study.units["provisional"].any())
 

@@ -128,6 +128,12 @@ def test_from_ranking_a_pool_to_the_validation_jobs_figures(job, tmp_path, monke
     fresh_tail = collection.items.filter(category="urban", bucket="tail", is_unit=False)
     assert top == list(fresh_tail.order_by("-score")[:12])
 
+    urban = collection.items.filter(category="urban", is_unit=False)
+    favourites = dict(urban.values_list("position", "favourites"))
+    head, torso = ([favourites[n] for n in picks["urban", group]] for group in ("head", "torso"))
+    assert head == sorted(favourites.values(), reverse=True)[:6]
+    assert torso == sorted(torso, reverse=True)
+
     jobs.launch(test)
     work(enrol(test), lambda slot: {"beauty": round(beauty_of(seeds[slot.unit_id]))})
     figures = reports.make_report(test).figures
