@@ -1,0 +1,246 @@
+"""Measures the estimators and adaptive collection on real crowds. Every draw is seeded.
+
+uv run --extra deep --with crowd-kit==1.4.2 python -m benchmarks.estimates DATA --wikiart ZIP
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+import django
+import numpy as np
+import pandas as pd
+from django.conf import settings
+
+from analysis.stats.estimators.multi import estimate_shares
+from analysis.stats.estimators.scale import estimate_scores
+from analysis.stats.estimators.single import estimate_labels
+from analysis.stats.labels import count_votes
+from benchmarks.replay import GRADES, Replay, assist, image_features, read_study
+from scoring.features.extractors import deep_is_installed
+
+RATINGS = (1, 2, 3, 5, 8, 9, 10)
+FIXED, FEWEST, MOST = 10, 5, 20
+# Adaptive margins to try, as multiples of the mean margin that the fixed number gives.
+MARGINS = (1.15, 1.1, 1.05, 1.0, 0.95)
+ERRATIC_RATERS = {27, 28, 29, 30}
+
+# What was measured beside its target, and whether that is met.
+Checks = Iterator[tuple[str, bool]]
+
+
+def scale_quality(given: argparse.Namespace) -> Checks:
+    folder = given.data / "oasis-beauty"
+    study, photos = read_study(folder)
+    features = None
+    if deep_is_installed() or (given.features and given.features.exists()):
+        files = [folder / name for name in photos["image"]]
+        features = image_features(files, settings.IMAGE_MODEL, given.features)
+    rows = []
+    for seed in range(given.seeds):
+        replay = Replay.draw(study, seed)
+        for count in RATINGS:
+            ratings = replay.first(count)
+            fits = {"estimate": estimate_scores(ratings, GRADES)}
+            if features is not None:
+                fits["assisted"] = assist(ratings, photos, features)
+                if count == 3:
+                    shuffled = np.random.default_rng(seed).permutation(features)
+                    fits["shuffled"] = assist(ratings, photos, shuffled)
+            row = {
+                "ratings": count,
+                "plain": replay.spearman(ratings.groupby("item")["answer"].mean()),
+            }
+            for name, found in fits.items():
+                row[name] = replay.spearman(found.estimate[""])
+                row[f"{name} covers"] = np.nan if found.undefined else replay.coverage(found)
+            rows.append(row)
+    table = pd.DataFrame(rows).groupby("ratings").mean()
+    print(f"Spearman's rho and coverage on OASIS, mean of {given.seeds} seeds")
+    print(table.drop(columns="shuffled covers", errors="ignore").round(3).to_string(na_rep="–"))
+    if given.plot:
+        plot(table, given.plot)
+
+    plain, estimate = table["plain"], table["estimate"]
+    yield f"estimate with 5 ratings: {estimate[5]:.3f}, target 0.85", estimate[5] >= 0.85
+    covers = table.filter(regex="(estimate|assisted) covers").stack().dropna()
+    text = f"intervals cover {covers.min():.1%} to {covers.max():.1%}, target 92 to 98%"
+    yield text, covers.between(0.92, 0.98).all()
+    if features is None:
+        print("assisted: not run, since the deep extra is not installed")
+        return
+    assisted, gap = table["assisted"][3], table["shuffled"][3] - estimate[3]
+    yield f"assisted with 3: {assisted:.3f}, plain mean of 9: {plain[9]:.3f}", assisted >= plain[9]
+    yield f"assisted by shuffled images, less estimate: {gap:+.3f}, target 0.01", abs(gap) <= 0.01
+
+
+def adaptive_saving(given: argparse.Namespace) -> Checks:
+    study, _ = read_study(given.data / "oasis-beauty")
+    rows = []
+    # The saving is small beside the spread between seeds, so it gets more of them.
+    for seed in range(3 * given.seeds):
+        replay = Replay.draw(study, seed)
+        fixed = estimate_scores(replay.first(FIXED), GRADES)
+        rows.append((0, fixed.n.mean(), replay.squared_error(fixed)))
+        for multiple in MARGINS:
+            ratings = replay.collect_adaptively(FEWEST, MOST, multiple * fixed.verdict[""].mean())
+            found = estimate_scores(ratings, GRADES)
+            rows.append((multiple, found.n.mean(), replay.squared_error(found)))
+    table = pd.DataFrame(rows, columns=["margin", "ratings", "error"]).groupby("margin").mean()
+    table["error"] **= 0.5
+    print(f"Ratings for each photo and RMSE, collecting {FEWEST} to {MOST}")
+    print(table.rename({0: "fixed"}).round(3).to_string())
+    curve = table.drop(0).sort_values("error")
+    needed = np.interp(table["error"][0], curve["error"], curve["ratings"], left=np.inf)
+    text = f"the error of a fixed {FIXED} takes {needed:.2f}, a saving of {1 - needed / FIXED:.1%}"
+    yield text, needed < FIXED
+
+
+def emotion_shares(given: argparse.Namespace) -> Checks:
+    if not given.wikiart:
+        print("WikiArt: not run, since --wikiart was not given")
+        return
+    from analysis.imports.wikiart import read_wikiart  # Needs Django to be set up.
+
+    batch = read_wikiart(given.wikiart, given.wikiart.name, None, (), lambda done, total: None)
+    place, options = (
+        [*batch.questions].index("art_emotions"),
+        batch.spec.questions["art_emotions"].codes,
+    )
+    ticks = [cells[place].split("|") if cells[place] else None for cells in batch.cells]
+    answers = pd.DataFrame(
+        [(j.item, j.worker, ticks[j.answers]) for j in batch.judgments],
+        columns=["item", "worker", "answer"],
+    )
+    answers = answers[answers.groupby("item")["item"].transform("size") >= 44]
+    answers, rows = answers.drop_duplicates(["item", "worker"]).dropna(), []
+    for seed in range(given.seeds):
+        drawn = answers.sample(frac=1, random_state=seed)
+        turn = drawn.groupby("item").cumcount()
+        remaining = count_votes(drawn[turn >= 10], options).shares
+        found = {f"raw {n}": count_votes(drawn[turn < n], options).shares for n in (5, 10)}
+        found["estimate 5"] = estimate_shares(drawn[turn < 5], options).estimate
+        rows.append({name: ((s - remaining) ** 2).mean(axis=None) for name, s in found.items()})
+    errors = pd.DataFrame(rows).mean() ** 0.5
+    print(f"RMSE of shares on {len(remaining)} works\n{errors.round(4).to_string()}")
+    ours, raw = errors["estimate 5"], errors["raw 10"]
+    yield f"shares estimated from 5: {ours:.4f}, raw from 10: {raw:.4f}", ours <= min(raw, 0.094)
+
+
+def label_accuracy(given: argparse.Namespace) -> Checks:
+    rows = {}
+    for folder in sorted((given.data / "truth").iterdir()):
+        answers = pd.read_csv(folder / "judgments.csv", dtype={"label": str})
+        truth = pd.read_csv(folder / "truth.csv", index_col="item", dtype={"truth": str})["truth"]
+        ours, options = answers.rename(columns={"label": "answer"}), answers["label"].unique()
+        found, seconds = _timed(partial(estimate_labels, ours, options), repeats=2)
+        row = {"vote": _accuracy(count_votes(ours, options).shares, truth)}
+        row |= {"ours": _accuracy(found.estimate, truth), "our seconds": seconds}
+        row["our confidence"] = found.estimate.loc[truth.index].max(axis=1).mean()
+        if find_spec("crowdkit"):
+            from crowdkit.aggregation import DawidSkene
+
+            theirs = answers.rename(columns={"item": "task"})
+            chances, seconds = _timed(partial(DawidSkene().fit_predict_proba, theirs), repeats=2)
+            row |= {"Dawid-Skene": _accuracy(chances, truth), "its seconds": seconds}
+        rows[folder.name] = row
+    table = pd.DataFrame(rows).T
+    print(
+        f"Accuracy and CPU time\n{pd.concat([table, table.mean().to_frame('mean').T]).round(3).to_string()}"
+    )
+    mean, worst = table["ours"].mean(), (table["ours"] - table["vote"]).min()
+    yield f"mean accuracy: {mean:.4f}, target above 0.811 (aim: 0.82)", mean > 0.8115
+    yield f"worst set against majority vote: {worst:+.3f}, target -0.01", worst >= -0.01
+    if "its seconds" in table:
+        ratio = table["its seconds"].sum() / table["our seconds"].sum()
+        yield f"{ratio:.1f} times as fast as crowd-kit's Dawid-Skene, target 5", ratio >= 5
+    else:
+        print("crowd-kit: not run, since it is not installed")
+
+
+def erratic_raters(given: argparse.Namespace) -> Checks:
+    scores = pd.read_csv(given.data / "video-opinion" / "nflx_public_4outliers.csv")
+    raters = estimate_scores(scores.rename(columns={"score": "answer"}), range(1, 6)).raters
+    lowest = raters["consistency"].nsmallest(5)
+    listed = ", ".join(f"{rater} ({consistency:.2f})" for rater, consistency in lowest.items())
+    yield (
+        f"least consistent: {listed}; 27 to 30 are erratic",
+        set(lowest.index[:4]) == ERRATIC_RATERS,
+    )
+
+
+def plot(table: pd.DataFrame, path: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    axes = Figure((6.4, 3.8), layout="constrained").subplots()
+    lines = {"assisted": ("#b4531f", "s"), "estimate": ("#0f5e63", "o"), "plain": ("#565e64", "^")}
+    for name, (colour, marker) in lines.items():
+        if name in table:
+            axes.plot(
+                table[name], color=colour, marker=marker, label=name.replace("plain", "plain mean")
+            )
+    axes.axhline(table["plain"][9], color="#565e64", linestyle=":", label="plain mean of 9")
+    axes.set(xlabel="Ratings per photo", ylabel="Spearman's ρ with 597 other raters")
+    axes.set_xticks(range(1, max(RATINGS) + 1))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, loc="lower right")
+    with rc_context({"svg.hashsalt": "", "svg.fonttype": "none"}):
+        axes.figure.savefig(path, metadata={"Date": None})
+
+
+def _accuracy(chances: pd.DataFrame, truth: pd.Series) -> float:
+    """A tie is split evenly."""
+    chances = chances.loc[truth.index]
+    top = chances.eq(chances.max(axis=1), axis=0)
+    right = top.columns.to_numpy() == truth.to_numpy()[:, None]
+    return ((top & right).sum(axis=1) / top.sum(axis=1)).mean()
+
+
+def _timed(call: Callable, repeats: int) -> tuple:
+    """Its result and its least CPU time, which leaves out the imports of a first call."""
+    times = []
+    for _ in range(repeats):
+        started = time.process_time()
+        result = call()
+        times.append(time.process_time() - started)
+    return result, min(times)
+
+
+PARTS = {
+    "scale": scale_quality,
+    "adaptive": adaptive_saving,
+    "multi": emotion_shares,
+    "single": label_accuracy,
+    "raters": erratic_raters,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="holds oasis-beauty, truth and video-opinion")
+    parser.add_argument("--wikiart", type=Path, help="WikiArt-Emotions.zip, or its folder")
+    parser.add_argument("--features", type=Path, help="keeps the photos' vectors between runs")
+    parser.add_argument("--plot", type=Path, help="where to draw quality against ratings")
+    parser.add_argument("--seeds", type=int, default=4)
+    parser.add_argument("--only", choices=PARTS, action="append")
+    given, met = parser.parse_args(), True
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(DJANGO_SETTINGS_MODULE="beholder.settings", BEHOLDER_DATA_DIR=folder)
+        django.setup()
+        for name in given.only or PARTS:
+            for text, passed in PARTS[name](given):
+                print(f"{'met' if passed else 'MISSED'}: {text}", flush=True)
+                met &= bool(passed)
+            print()
+    sys.exit(not met)
+
+
+if __name__ == "__main__":
+    main()
