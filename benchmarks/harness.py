@@ -22,6 +22,7 @@ from PIL import Image
 HOST = "127.0.0.1"
 CATEGORIES = ("people", "nature", "animals", "urban")
 DISTINCT_IMAGES = 100
+OWN_SETTINGS = ("BEHOLDER_", "DJANGO_")
 
 
 class Installation:
@@ -30,10 +31,9 @@ class Installation:
     def __init__(self, folder: Path, **settings: str) -> None:
         self.folder, self.port = folder, free_port()
         self.log = folder / "server.log"
-        self.env = {k: v for k, v in os.environ.items() if not k.startswith("BEHOLDER_")}
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(OWN_SETTINGS)}
         self.env |= {f"BEHOLDER_{name}": value for name, value in settings.items()}
         self.env["BEHOLDER_DATA_DIR"] = str(folder / "data")
-        self.env.pop("DJANGO_SETTINGS_MODULE", None)
 
     def run(self, *arguments: object) -> str:
         """Run a `beholder` command to its end and return what it printed."""

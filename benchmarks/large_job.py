@@ -39,11 +39,12 @@ def grow(site: Installation, link: str, units: int, done: float, gold: int) -> N
         contributor_id=f"{FIRST} + n / {PAGES_PER_PERSON}", token="'copy-' || n",
     )  # fmt: skip
     unit = f"(n / 5 % {blocks}) * {UNITS_PER_PAGE} + n % 5"
+    gold_unit = f"{first_gold} + n / 5 % {gold}"
     placed = {
         "page_id": f"{FIRST} + n / 5",
         "contributor_id": f"{FIRST} + n / 5 / {PAGES_PER_PERSON}",
         "is_gold": "n % 5 = 4",
-        "unit_id": f"CASE WHEN n % 5 = 4 THEN {first_gold} + n / 5 % {gold} ELSE {FIRST} + {unit} END",
+        "unit_id": f"CASE WHEN n % 5 = 4 THEN {gold_unit} ELSE {FIRST} + {unit} END",
     }
     _copy(site, "slot", "TRUE", pages * 5, **placed)
     grade = f"CASE WHEN n % 5 = 4 THEN 4 ELSE 1 + ({unit}) % 3 + (n * 7919 % 104729) % 3 END"

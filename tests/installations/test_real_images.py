@@ -63,7 +63,7 @@ def run_study(preset, folder, gold_column, gold, honest, cheat):
             notes |= rater.notes
         unit_of = dict(
             site.query(
-                "SELECT s.key, u.key FROM annotation_slot s JOIN annotation_unit u ON u.id = s.unit_id"
+                "SELECT s.key, u.key FROM annotation_slot s, annotation_unit u WHERE u.id = unit_id"
             )
         )
         exported = {row["id"]: row for row in site.export("study", "aggregated")}
