@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,7 +23,7 @@ from analysis.stats.estimators.multi import estimate_shares
 from analysis.stats.estimators.scale import estimate_scores
 from analysis.stats.estimators.single import estimate_labels
 from analysis.stats.labels import count_votes
-from benchmarks.replay import GRADES, Replay, assist, image_features, read_study
+from benchmarks.replay import GRADES, Replay, assist, pretrained_scorer, read_study
 from scoring.features.extractors import deep_is_installed
 
 RATINGS = (1, 2, 3, 5, 8, 9, 10)
@@ -38,21 +39,21 @@ Checks = Iterator[tuple[str, bool]]
 def scale_quality(given: argparse.Namespace) -> Checks:
     folder = given.data / "oasis-beauty"
     study, photos = read_study(folder)
-    features = None
+    scorer = None
     if deep_is_installed() or (given.features and given.features.exists()):
         files = [folder / name for name in photos["image"]]
-        features = image_features(files, settings.IMAGE_MODEL, given.features)
+        scorer = pretrained_scorer(files, settings.IMAGE_MODEL, given.features)
     rows = []
     for seed in range(given.seeds):
         replay = Replay.draw(study, seed)
         for count in RATINGS:
             ratings = replay.first(count)
             fits = {"estimate": estimate_scores(ratings, GRADES)}
-            if features is not None:
-                fits["assisted"] = assist(ratings, photos, features)
+            if scorer is not None:
+                fits["assisted"] = assist(ratings, photos, scorer)
                 if count == 3:
-                    shuffled = np.random.default_rng(seed).permutation(features)
-                    fits["shuffled"] = assist(ratings, photos, shuffled)
+                    shuffled = np.random.default_rng(seed).permutation(scorer.features)
+                    fits["shuffled"] = assist(ratings, photos, replace(scorer, features=shuffled))
             row = {
                 "ratings": count,
                 "plain": replay.spearman(ratings.groupby("item")["answer"].mean()),
@@ -72,7 +73,7 @@ def scale_quality(given: argparse.Namespace) -> Checks:
     covers = table.filter(regex="(estimate|assisted) covers").stack().dropna()
     text = f"intervals cover {covers.min():.1%} to {covers.max():.1%}, target 92 to 98%"
     yield text, covers.between(0.92, 0.98).all()
-    if features is None:
+    if scorer is None:
         print("assisted: not run, since the deep extra is not installed")
         return
     assisted, gap = table["assisted"][3], table["shuffled"][3] - estimate[3]
@@ -119,16 +120,22 @@ def emotion_shares(given: argparse.Namespace) -> Checks:
         columns=["item", "worker", "answer"],
     )
     answers = answers[answers.groupby("item")["item"].transform("size") >= 44]
-    answers, rows = answers.drop_duplicates(["item", "worker"]).dropna(), []
+    answers, rows, covered = answers.drop_duplicates(["item", "worker"]).dropna(), [], []
     for seed in range(given.seeds):
         drawn = answers.sample(frac=1, random_state=seed)
         turn = drawn.groupby("item").cumcount()
-        remaining = count_votes(drawn[turn >= 10], options).shares
+        votes = count_votes(drawn[turn >= 10], options)
+        remaining = votes.shares
         found = {f"raw {n}": count_votes(drawn[turn < n], options).shares for n in (5, 10)}
-        found["estimate 5"] = estimate_shares(drawn[turn < 5], options).estimate
+        estimated = estimate_shares(drawn[turn < 5], options)
+        found["estimate 5"] = shares = estimated.estimate
+        own = 1.96 * (shares * (1 - shares)).div(votes.n, axis=0) ** 0.5
+        low, high = (np.hypot(shares - end, own) for end in (estimated.low, estimated.high))
+        covered.append(((shares - low <= remaining) & (remaining <= shares + high)).mean(axis=None))
         rows.append({name: ((s - remaining) ** 2).mean(axis=None) for name, s in found.items()})
     errors = pd.DataFrame(rows).mean() ** 0.5
     print(f"RMSE of shares on {len(remaining)} works\n{errors.round(4).to_string()}")
+    print(f"Intervals cover {np.mean(covered):.1%}, with the remaining answers' error allowed for")
     ours, raw = errors["estimate 5"], errors["raw 10"]
     yield f"shares estimated from 5: {ours:.4f}, raw from 10: {raw:.4f}", ours <= min(raw, 0.094)
 

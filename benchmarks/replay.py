@@ -15,8 +15,9 @@ from analysis.estimates.doubt import Spending, measure_doubt, plan
 from analysis.stats.estimators.crowd import Estimates
 from analysis.stats.estimators.scale import estimate_scores
 from annotation.questionnaire.files import load_preset, validate_spec
-from scoring.features.blocks import image_blocks
-from scoring.features.extractors import IMAGE, load_extractor
+from scoring.features.blocks import Block
+from scoring.features.extractors import IMAGE, PAPER, PROMPT, blocks_of, load_extractor
+from scoring.features.prompts import OPPOSITES
 from scoring.learning.folds import assign_folds
 from scoring.learning.nested import Candidate, Examples, cross_validate
 from scoring.learning.skill import Truth
@@ -82,20 +83,25 @@ def read_study(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     return ratings[["item", "worker", "answer"]], pd.read_csv(folder / "units.csv", index_col="id")
 
 
-def image_features(files: list[Path], model: str, cache: Path | None) -> np.ndarray:
+def pretrained_scorer(files: list[Path], model: str, cache: Path | None) -> Candidate:
+    """The kind of model that `train` fits with the deep extra."""
     if cache and cache.exists():
-        return np.load(cache)
-    extractor, vectors = load_extractor(IMAGE + model), []
-    for start in tqdm(range(0, len(files), extractor.batch), "Images", leave=False, disable=None):
-        batch = files[start : start + extractor.batch]
-        vectors += extractor.extract([file.read_bytes() for file in batch])
-    if cache:
-        with cache.open("wb") as file:
-            np.save(file, vectors)
-    return np.array(vectors)
+        with np.load(cache) as kept:
+            deep, ends = kept["images"], kept["phrases"]
+    else:
+        deep = _extract(IMAGE + model, [file.read_bytes() for file in files])
+        ends = _extract(PROMPT + model, [phrase for pair in OPPOSITES for phrase in pair])
+        if cache:
+            with cache.open("wb") as file:
+                np.savez(file, images=deep, phrases=ends)
+    plain = _extract(PAPER, [file.read_bytes() for file in files])
+    blocks = blocks_of(IMAGE, deep.shape[1])
+    blocks.append(Block("Opposites", blocks[0].columns, directions=(ends[::2] - ends[1::2]).T))
+    blocks += [block.moved(deep.shape[1]) for block in blocks_of(PAPER, plain.shape[1])]
+    return Candidate("image", np.hstack([deep, plain]), blocks)
 
 
-def assist(ratings: pd.DataFrame, photos: pd.DataFrame, features: np.ndarray) -> Estimates:
+def assist(ratings: pd.DataFrame, photos: pd.DataFrame, scorer: Candidate) -> Estimates:
     """With a scorer learnt from these ratings' plain means alone. A theme stays in one fold."""
     by_photo = ratings.groupby("item")["answer"].agg(["mean", "size"]).loc[photos.index]
     folds, groups = assign_folds(photos.index.astype(str).tolist(), photos[["theme"]])
@@ -104,6 +110,12 @@ def assist(ratings: pd.DataFrame, photos: pd.DataFrame, features: np.ndarray) ->
     examples = Examples(
         everyone, means, Truth(means, groups), by_photo["size"].to_numpy(), categories, folds
     )
-    scorer = Candidate("image", features, image_blocks(features.shape[1]))
     predicted = cross_validate([scorer], examples).predicted
     return estimate_scores(ratings, GRADES, pd.Series(predicted[:, 0], photos.index))
+
+
+def _extract(name: str, inputs: list) -> np.ndarray:
+    extractor, vectors = load_extractor(name), []
+    for start in tqdm(range(0, len(inputs), extractor.batch), name, leave=False, disable=None):
+        vectors += extractor.extract(inputs[start : start + extractor.batch])
+    return np.array(vectors, np.float32)

@@ -46,9 +46,9 @@ class Query(UnitQuery):
     scale = forms.ChoiceField(label="Rating")
     least = forms.FloatField(label="Mean from")
     most = forms.FloatField(label="Mean up to")
-    column = forms.ChoiceField(label="Any column")
+    column = forms.ChoiceField(label="Column")
     holds = forms.CharField(
-        label="Holds", max_length=200, widget=forms.TextInput({"placeholder": "text, or 10..50"})
+        label="… that holds", max_length=200, widget=forms.TextInput({"placeholder": "text, or 10..50"})
     )
     sort = forms.ChoiceField(label="Sort by")
     order = forms.ChoiceField(
@@ -93,8 +93,9 @@ class Query(UnitQuery):
         return {name: [(o.code, o.text) for o in q.options] for name, q in self.choices.items()}
 
     def in_order(self) -> list[forms.BoundField]:
-        """Sorting comes after the filters."""
-        return sorted(self, key=lambda field: field.name in ("sort", "order"))
+        """The lists come before the filter for any column, and sorting comes last."""
+        late = {"column": 1, "holds": 1, "sort": 2, "order": 2}
+        return sorted(self, key=lambda field: late.get(field.name, 0))
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
@@ -138,9 +139,9 @@ class Query(UnitQuery):
     def _sorts(self) -> dict[str, str]:
         sorts = {"": "Best match"}
         if question := self.chosen_question:
-            sorts |= {"share": "The label's share", "likely": "The label's estimate"}
+            sorts |= {"share": "Share of label", "likely": "Estimate of label"}
             if len(series_of(self.spec, question)) > 1:
-                sorts["shift"] = "The label's shift between steps"
+                sorts["shift"] = "Shift of label"
         if self.scales:
             sorts |= {
                 "mean": "Mean rating",

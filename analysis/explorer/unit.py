@@ -44,7 +44,8 @@ class Answered:
 
     @property
     def is_assisted(self) -> bool:
-        return any(t.estimated and t.estimated["assisted"] is not None for t in self.options)
+        estimates = [self.estimated, *(tally.estimated for tally in self.options)]
+        return any(found and found["assisted"] is not None for found in estimates)
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,7 @@ def unit(request: HttpRequest, job: Job, unit_id: int) -> HttpResponse:
         "panels": [panel for panel in panels if panel.last.question.kind != "text"],
         "typed": [panel.last for panel in panels if panel.last.question.kind == "text"],
         "has_labels": any(panel.last.question.kind in ("single", "multi") for panel in panels),
+        "is_assisted": any(answered.is_assisted for panel in panels for answered in panel.series),
         "estimates_behind": stored is None or stored.revision < job.revision,
     }
     return render(request, "explorer/unit.html", context)

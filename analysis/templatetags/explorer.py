@@ -13,6 +13,13 @@ def percent(share: float | None) -> str:
 
 
 @register.filter
+def likelihood(chance: float | None) -> str:
+    """An estimate is never rounded into a certainty."""
+    shown = percent(chance)
+    return {"0%": "<1%", "100%": ">99%"}.get(shown, shown)
+
+
+@register.filter
 def points(change: float | None) -> str:
     """A change of share, in percentage points."""
     if change is None:

@@ -17,7 +17,9 @@ from annotation.questionnaire.spec import Spec
 FEWEST_UNITS, MOST_UNITS, JUDGMENTS_PER_RUN = 10, 1_000, 10_000
 MOST_GOLD = 2_000
 # Runs are repeated until either is reached.
-JUDGMENTS_IN_ALL, MOST_RUNS = 50_000, 40
+JUDGMENTS_IN_ALL, MOST_RUNS = 100_000, 200
+# Precision settles sooner than the shares of people do, and takes longer to measure.
+RUNS_FOR_PRECISION = 25
 
 
 @dataclass(frozen=True)
@@ -72,10 +74,11 @@ def rehearse(
             counts["paid"] * assumptions.pay_per_visit + counts["pages"] * assumptions.pay_per_page
         )
         costs.append(scale * pay)
-        for name, found in simulation.errors().items():
-            errors[name].append(found)
+        if len(costs) <= RUNS_FOR_PRECISION:
+            for name, found in simulation.errors().items():
+                errors[name].append(found)
         # Fitting again for each round of decisions is what takes the time.
-        effort = (counts["trusted"] + counts["gold"] + 200) * (4 if rules.adaptive.is_on else 1)
+        effort = (counts["trusted"] + counts["gold"] + 200) * (8 if rules.adaptive.is_on else 1)
         runs = min(runs, -(-JUDGMENTS_IN_ALL // effort))
 
     def expected(*names: str) -> int:
