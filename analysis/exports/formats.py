@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
-from django.utils.module_loading import autodiscover_modules
 
 from analysis.exports.writers import WRITERS, write_table
 from annotation.background import Progress
@@ -92,7 +92,7 @@ def table_format(
 
 
 def all_formats() -> dict[str, Format]:
-    autodiscover_modules("tasks")
+    import_module("analysis.tasks")
     order = [name for name in LEADING if name in FORMATS]
     return {name: FORMATS[name] for name in [*order, *sorted(FORMATS)]}
 

@@ -20,6 +20,7 @@ from django.db.models.functions import Coalesce
 
 from analysis.imports.batch import Batch, Flags, NewJudgment, NewUnit
 from analysis.imports.cells import split_ticks
+from analysis.imports.inserting import insert_rows
 from analysis.models.imports import Import
 from annotation import jobs
 from annotation.background import Progress
@@ -27,22 +28,22 @@ from annotation.errors import Refusal
 from annotation.intake.units import note_columns
 from annotation.locking import locked
 from annotation.models import Contributor, Job, Judgment, Unit
+from annotation.models.units import random_place
 from annotation.questionnaire.questions import Answers
 from annotation.work import quotas
 
 T = TypeVar("T")
 
-UNITS_AT_ONCE = 500
+UNITS_AT_ONCE = 900
 JUDGMENTS_AT_ONCE = 4000
 # Any other id may name a person, so it is kept for payment alone and replaced everywhere else.
 OUR_PSEUDONYM = re.compile(r"c[0-9a-f]{10}")
 
-_COLUMNS = ("job_id", "unit_id", "contributor_id", "answers", *Flags._fields)
-# The ORM spends five times as long on a row as the database does.
-_INSERT = (
-    f"INSERT INTO {Judgment._meta.db_table} ({', '.join(_COLUMNS)}) "
-    f"VALUES ({', '.join(['%s'] * len(_COLUMNS))})"
-)
+JUDGMENT_FIELDS = ("unit", "contributor", "answers", *Flags._fields)
+UNIT_FIELDS = (
+    "key", "source", "title", "columns", "deal_group", "shuffle", "is_gold", "gold",
+    "gold_disabled", "target", "trusted_count",
+)  # fmt: skip
 
 
 @dataclass
@@ -62,6 +63,7 @@ def store_batch(job: Job, batch: Batch, answers: list[Answers], progress: Progre
     record = _earlier_import(job, batch, texts)
     digest = hashlib.sha256(_spelt(batch.judgments[: record.judgments], texts))
     stored.known, timed = record.judgments, _timed_judgments(job)
+    adapt_time = connection.ops.adapt_datetimefield_value
     for part in _parts(batch.judgments[record.judgments :], JUDGMENTS_AT_ONCE):
         rows = []
         for item, worker, place, flags in part:
@@ -70,14 +72,14 @@ def store_batch(job: Job, batch: Batch, answers: list[Answers], progress: Progre
                 timed[key] -= 1
                 stored.known += 1
                 continue
-            times = map(connection.ops.adapt_datetimefield_value, flags[:2])
-            rows.append((job.pk, unit, contributor, texts[place], *times, *flags[2:]))
+            times = map(adapt_time, flags[:2])
+            rows.append((unit, contributor, texts[place], *times, *flags[2:]))
         digest.update(_spelt(part, texts))
         record.judgments, record.digest = record.judgments + len(part), digest.hexdigest()
-        with _turn(job), connection.cursor() as cursor:
+        with _turn(job):
             if job.spec.meaning() != checked_against:
                 raise Refusal("The questionnaire was changed during the import. Import it again.")
-            cursor.executemany(_INSERT, rows)
+            insert_rows(Judgment(job=job), JUDGMENT_FIELDS, rows)
             record.save()
         stored.judgments += len(rows)
         progress(record.judgments, len(batch.judgments))
@@ -98,34 +100,26 @@ def _store_units(job: Job, batch: Batch, stored: Stored) -> dict[str, int]:
     ids = dict(job.units.values_list("key", "pk"))
     new = [item for item in batch.units if item not in ids]
     for part in _parts(new, UNITS_AT_ONCE):
-        rows = [_new_unit(job, item, batch.units[item], trusted[item]) for item in part]
+        rows = [_unit_row(job, item, batch.units[item], trusted[item]) for item in part]
         with _turn(job):
-            Unit.objects.bulk_create(rows, ignore_conflicts=True)
-            note_columns(job, (name for unit in rows for name in unit.columns))
+            insert_rows(Unit(job=job, has_own_target=True), UNIT_FIELDS, rows)
+            note_columns(job, (name for item in part for name in batch.units[item].columns))
     stored.units = len(new)
     return dict(job.units.values_list("key", "pk")) if new else ids
 
 
-def _new_unit(job: Job, item: str, unit: NewUnit, trusted: int) -> Unit:
+def _unit_row(job: Job, item: str, unit: NewUnit, trusted: int) -> tuple[object, ...]:
     gold = {}
     for name, (accepted, reason) in unit.gold.items():
         # Gold that nobody could pass here, such as an option that nobody chose, is left out.
         with suppress(Refusal):
             gold[name] = job.spec.questions[name].make_gold(split_ticks(accepted), [], reason)
-    return Unit(
-        job_id=job.pk,
-        key=item,
-        source=unit.source,
-        title=unit.title,
-        columns=unit.columns,
-        deal_group=jobs.deal_group(job.spec, unit.title, unit.columns),
-        is_gold=unit.is_gold,
-        gold=gold,
-        gold_disabled=unit.is_gold and not gold,
+    group = jobs.deal_group(job.spec, unit.title, unit.columns)
+    return (
+        *(item, unit.source, unit.title, json.dumps(unit.columns), group, random_place()),
+        *(unit.is_gold, json.dumps(gold), unit.is_gold and not gold),
         # Counted at once, so that a running job never deals a unit whose judgments are on the way.
-        target=trusted,
-        trusted_count=trusted,
-        has_own_target=True,
+        *(trusted, trusted),
     )
 
 

@@ -11,6 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from analysis.imports.batch import Batch, NewUnit, require_columns
@@ -114,6 +115,7 @@ def _page(
         yield work, tuple(answers)
 
 
+@lru_cache(maxsize=4096)
 def _emotions(ticked: str, typed: str) -> tuple[str, str]:
     """The answer and the other emotion. Neutral together with an emotion is no answer."""
     emotions = [code for code in split_ticks(ticked) if code != "other"]
