@@ -51,7 +51,7 @@ class Item(models.Model):
     # The job has this very file as a unit, so its score may not be a held-out one.
     is_unit = models.BooleanField(default=False)
 
-    # Empty if the image could not be scored; `error` then says why.
+    # Empty if the image could not be scored. `error` says why, or else what was not understood.
     score = models.FloatField(null=True)
     error = models.TextField(blank=True)
     # The same output from the paper's scorer, where that is not the live one, and from the rival.

@@ -117,7 +117,8 @@ class ChunkScorer:
         for row, item in enumerate(items):
             item.score, item.is_unit = number(scores[row]), digests[row] in units
             item.paper_score, item.rival_score = number(by_paper[row]), number(by_rival[row])
-            item.error = subjects.failure(row) if item.score is None else ""
+            if item.score is None:
+                item.error = subjects.failure(row)
             if len(outputs) > 1:
                 item.predictions = dict(zip(outputs, map(number, predicted[row]), strict=True))
         return items
@@ -125,7 +126,10 @@ class ChunkScorer:
     def _describe(self, entry: Entry, position: int) -> Item:
         category = attributes.category_of(entry.columns, self.columns)
         favourites = attributes.favourites_of(entry.columns, self.columns)
+        cell = entry.columns.get(self.columns.favourites, "").strip()
+        unread = cell and favourites is None
         return Item(
+            error=f"“{cell[:40]}” is not a count of favourites." if unread else "",
             collection_id=self.collection.pk,
             position=position,
             key=entry.key,

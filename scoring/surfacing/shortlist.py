@@ -19,6 +19,7 @@ from annotation.errors import Refusal
 from annotation.intake.corpus import TAIL_UP_TO
 from annotation.intake.decoding import decode
 from annotation.intake.sources import Entry, Source
+from annotation.wording import counted
 from scoring.attributes import MOST_CATEGORIES
 from scoring.models import Collection, Item
 from scoring.surfacing import collections
@@ -83,6 +84,10 @@ def finish(collection: Collection, source: Source) -> None:
         owners=[],
         notes=source.notes(),
     )
+    unread = scored.exclude(error="").order_by("position")
+    if first := unread.first():
+        images = counted(unread.count(), "image")
+        summary.notes.append(f"No bucket for {images}, such as {first.file}: {first.error}")
     cells = [shelf_of(summary), F("bucket"), F("is_photograph")]
     keys = dict(first_of_each(scored, cells, "-score", GEMS).values_list("position", "key"))
     positions = iter(keys)

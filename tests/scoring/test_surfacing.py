@@ -55,6 +55,16 @@ def test_score_gives_every_file_a_finite_score_or_a_reason(job, tmp_path):
     assert (job.collections.count(), Item.objects.count()) == (1, 6)
 
 
+def test_favourites_that_are_no_count_are_pointed_out(job, tmp_path):
+    pool = write_pool(tmp_path, [101])
+    pool.write_text("image,favourites\n101.jpg,many\n")
+    summary = shortlist.summary_of(chunks.score_path(job, pool))
+    assert (summary.scored, summary.buckets) == (1, {})
+    assert summary.notes == [
+        "No bucket for 1 image, such as 101.jpg: “many” is not a count of favourites."
+    ]
+
+
 def test_score_refuses_before_it_starts(tmp_path):
     scenes.scene_job(seeds=[1])
     with pytest.raises(CommandError, match="no trained scorer yet"):
