@@ -137,9 +137,10 @@ def _read(entry: Entry, columns: Columns) -> tuple[str | None, int]:
     cell = entry.columns[columns.favourites].strip()
     if re.fullmatch(r"\d{1,3}([,.'\s]\d{3})+", cell):
         cell = re.sub(r"\D", "", cell)
-    if not (whole := re.fullmatch(r"(\d{1,12})([.,]00?)?", cell)):
+    is_number = re.fullmatch(r"\d+([.,]\d+)?([eE]\+?\d+)?", cell)
+    if not (is_number and (favourites := float(cell.replace(",", "."))).is_integer()):
         raise Refusal(f"{columns.favourites} must be a whole number, not “{cell[:40]}”.")
-    return categorise(entry.columns[columns.tags]), int(whole[1])
+    return categorise(entry.columns[columns.tags]), int(favourites)
 
 
 def _share(count: int, bucket: str, draw: Draw) -> str:

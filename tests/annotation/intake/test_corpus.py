@@ -78,6 +78,12 @@ def test_rows_that_cannot_be_placed_are_named(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("cell", ["1200", "1.200", "1 200", "1200.0", "1.200E+03"])
+def test_favourites_as_spreadsheets_write_them(tmp_path, cell):
+    rows = [[key, "a.jpg", "cat:1", n] for key, n in (("low", 1199), ("it", cell), ("high", 1201))]
+    assert [entry.key for entry in drawn(tmp_path, rows)[0]] == ["high", "it", "low"]
+
+
 def test_a_folder_has_no_tags(tmp_path):
     with (
         open_source(write(tmp_path, {"a.jpg": image_bytes()})) as pool,
