@@ -38,9 +38,12 @@ STAFF = {"jobs", "account", "revoke-token", "api-jobs", "api-tokens", "api-token
 STAFF |= {"api-docs", "api-schema", "api-background"}
 # What follows a job's address, where its researchers may read.
 READER_AREAS = {"", "live", "preview", "example", "runs", "progress", "spec", "judgments"}
-READER_AREAS |= {"data", "exports", "report", "explorer", "estimates", "scorer", "results"}
+READER_AREAS |= {"data", "exports", "report", "explorer", "estimates", "results"}
+READER_AREAS |= {"scorer", "scorers", "collections", "predictions"}
 READER_VIEWS = {"unit-image", "unit-thumbnail", "api-units", "api-unit", "api-unit-image"}
 READER_VIEWS |= {"api-contributors", "api-contributor"}
+# These make a new job, which takes more than being one job's admin.
+CREATE_JOBS = {"create-pilot", "api-collection-validations"}
 # An export leaves a run, a line in the log and a cache behind. Reading changes nothing else.
 READERS_WRITE = re.compile(r"annotation_(run|auditentry|apitoken)|django_session|analysis_result")
 # Enough to tell that someone is not on a job's team.
@@ -227,17 +230,16 @@ def test_where_a_researcher_reads_they_change_nothing_and_learn_no_secret(site):
         assert [secret for secret in site.secrets if secret in text] == [], what
 
 
-def test_the_api_lets_a_researcher_start_exports_and_nothing_else(site):
-    routes = [route for route in OF_A_JOB if route.is_api]
-    assert [
-        what
-        for what, response, _ in site.visits(site.researcher, routes)
-        if " GET " not in what and response.status_code != 403
-    ] == ["researcher: POST /api/v1/jobs/{slug}/exports/"]
+def test_the_api_lets_a_researcher_ask_for_exports_and_predictions_alone(site):
+    routes = [
+        r for r in OF_A_JOB if r.is_api and not r.template.endswith(("/exports/", "/predictions/"))
+    ]
+    visits = site.visits(site.researcher, routes)
+    assert [what for what, r, _ in visits if " GET " not in what and r.status_code != 403] == []
 
 
 def test_the_jobs_admin_is_refused_nothing_in_it_and_nothing_crashes(site):
-    visits = site.visits(site.admin, [r for r in OF_A_JOB if r.name != "create-pilot"])
+    visits = site.visits(site.admin, [r for r in OF_A_JOB if r.name not in CREATE_JOBS])
     assert [what for what, r, _ in visits if r.status_code == 403 or wants_sign_in(r)] == []
 
 

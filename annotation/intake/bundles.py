@@ -3,7 +3,6 @@
 A name is only ever looked up here, never joined to a path, so none can reach another file.
 """
 
-import lzma
 import os
 import posixpath
 import unicodedata
@@ -18,6 +17,7 @@ from typing import IO
 
 from annotation.errors import Refusal
 from annotation.intake import images
+from annotation.intake.records import is_plainly_compressed
 
 MAX_ZIP_FILES = 500_000
 MAX_ZIP_BYTES = 50 * 10**9
@@ -55,10 +55,8 @@ def reading() -> Iterator[None]:
         raise Refusal("There is no such file.") from None
     except OSError as error:
         raise Refusal(f"It cannot be read ({error.strerror or error}).") from error
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise Refusal(f"It is damaged inside the zip ({error}).") from error
-    except NotImplementedError:
-        raise Refusal("The zip uses a rare kind of compression. Upload the files.") from None
 
 
 def read_image(opener: Opener) -> bytes:
@@ -162,6 +160,8 @@ def _check_zip(members: list[zipfile.ZipInfo], size: int, name: str) -> None:
         raise Refusal(f"{name} unpacks to more than {MAX_EXPANSION} times its size.")
     if any(member.flag_bits & 0x1 for member in members):
         raise Refusal(f"{name} has a password. Zip the files again without one.")
+    if not is_plainly_compressed(members):
+        raise Refusal(f"{name} uses a rare kind of compression. Zip the files again with Deflate.")
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

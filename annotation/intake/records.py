@@ -128,6 +128,14 @@ def _parquet(path: Path, name: str) -> Records:
         raise Refusal(f"{name} is a damaged Parquet file ({error}).") from error
 
 
+def is_plainly_compressed(members: list[zipfile.ZipInfo]) -> bool:
+    """Python unpacks the other kinds a whole block at a time, whatever size the zip declares."""
+    return {member.compress_type for member in members} <= {
+        zipfile.ZIP_STORED,
+        zipfile.ZIP_DEFLATED,
+    }
+
+
 @contextmanager
 def _workbook(path: Path, name: str) -> Iterator[Any]:
     import openpyxl
@@ -136,6 +144,8 @@ def _workbook(path: Path, name: str) -> Iterator[Any]:
     with path.open("rb") as file:
         try:
             members = zipfile.ZipFile(file).infolist()
+            if not is_plainly_compressed(members):
+                raise zipfile.BadZipFile
             if sum(member.file_size for member in members) > MAX_WORKBOOK_BYTES:
                 raise Refusal(f"{name} unpacks to more than {MAX_WORKBOOK_BYTES // 10**9} GB.")
             yield openpyxl.load_workbook(file, read_only=True, data_only=True)

@@ -111,6 +111,8 @@ def _choose_table(
     has_images = bool(bundle.with_suffix(images.EXTENSIONS))
     if not names and not has_images:
         names = bundle.with_suffix({".txt", ".json", ".xls"})
+    if has_images and prefer != "gold":
+        names = [name for name in names if Path(name).stem.lower() != "gold"]
     preferred = [name for name in names if Path(name).stem.lower() == prefer]
     usable, passed_over = [], []
     for index, name in enumerate(preferred or names):

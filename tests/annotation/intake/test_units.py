@@ -165,6 +165,12 @@ def test_gold_columns_do_not_become_a_units_own(job, add_table):
     assert (job.units.get().columns, "gold columns were not used" in report.notes[0]) == ({}, True)
 
 
+def test_a_table_of_gold_does_not_choose_a_zips_units(job, tmp_path):
+    content = zipped(PHOTOS | {"gold.csv": table(["image", "beauty_gold"], ["a.jpg", 5])})
+    add(job, write(tmp_path, {"set.zip": content}) / "set.zip")
+    assert keys(job) == list(PHOTOS)
+
+
 def test_a_zips_table_names_its_images(job, tmp_path):
     rows = table(["id", "image"], ["1", "images\\a.jpg"])
     files = {"set/units.csv": rows, "set/ratings.csv": b"id\n9\n"}
@@ -180,11 +186,12 @@ def test_a_zips_table_names_its_images(job, tmp_path):
     ("content", "cause"),
     [
         (zipped({"a.bmp": bytes(3_000_000)}, zipfile.ZIP_DEFLATED), "more than 100 times its size"),
+        (zipped(PHOTOS, zipfile.ZIP_BZIP2), "rare kind of compression"),
         (zipped(PHOTOS)[:2000], "only part of one"),
         (zipped({"notes.docx": b"x"}), "holds no images"),
         (zipped({"a.csv": b"id\n1\n", "b.csv": b"id\n2\n"}), "several tables"),
     ],
-    ids=["bomb", "cut", "empty", "two tables"],
+    ids=["bomb", "bzip2", "cut", "empty", "two tables"],
 )
 def test_a_bad_zip_is_refused_whole(job, tmp_path, monkeypatch, content, cause):
     monkeypatch.setattr(bundles, "SMALL_ZIP_BYTES", 1_000_000)
