@@ -20,7 +20,6 @@ from analysis.exports.formats import all_formats
 from annotation import background
 from annotation.accounts import links, tokens
 from annotation.gold import contests
-from annotation.models import Job
 from annotation.models.recruiting import Invitation
 from tests.support.imports import empty_job
 from tests.support.staff import make_user, signed_in
@@ -248,20 +247,23 @@ def test_a_jobs_admin_does_not_run_the_site(site):
     assert [what for what, r, _ in site.visits(site.admin, routes) if r.status_code != 403] == []
 
 
-@pytest.mark.parametrize("format", all_formats().values(), ids=all_formats())
-def test_every_export_format_as_every_role(site, format):
-    if format.misfit(site.job.spec):
-        Job.objects.filter(pk=site.job.pk).update(slug="beauty")
-        art = make_job(preset="art-emotions", units=4, gold=1, quiz_size=0)
-        Visitor(art).send()
-        art.contributors.update(recruiter_id=RECRUITER_ID)
-        site.job.memberships.update(job=art)
-    api, page = reverse("api-exports", args=["study"]), reverse("exports", args=["study"])
+def test_every_export_format_as_every_role(site):
+    art = make_job("art", "art-emotions", units=4, gold=1, quiz_size=0)
+    Visitor(art).send()
+    art.contributors.update(recruiter_id=RECRUITER_ID)
+    for member in site.job.memberships.all():
+        art.memberships.create(user=member.user, role=member.role)
+    for format in all_formats().values():
+        check_export(site, "art" if format.misfit(site.job.spec) else "study", format)
+
+
+def check_export(site, slug, format):
+    api, page = reverse("api-exports", args=[slug]), reverse("exports", args=[slug])
     started = site.admin.send(True, "post", api, {"format": format.name}).json()
     catch_up()
     files = [
-        (True, reverse("api-export-file", args=["study", started["id"]])),
-        (False, reverse("export-file", args=["study", started["id"]])),
+        (True, reverse("api-export-file", args=[slug, started["id"]])),
+        (False, reverse("export-file", args=[slug, started["id"]])),
     ]
     private = format.name == "payments"
     for role in (site.anonymous, site.contributor, site.stranger, site.researcher, site.admin):
@@ -271,7 +273,11 @@ def test_every_export_format_as_every_role(site, format):
             answers += [role.send(True, "post", api, form), role.send(False, "post", page, form)]
         may = role is site.admin or (role is site.researcher and not private)
         assert [r.status_code < 400 and not wants_sign_in(r) for r in answers] == [may] * 4, (
-            role.name
+            format.name,
+            role.name,
         )
-        assert [RECRUITER_ID in body(r) for r in answers[:2]] == [may and private] * 2, role.name
+        assert [RECRUITER_ID in body(r) for r in answers[:2]] == [may and private] * 2, (
+            format.name,
+            role.name,
+        )
     assert (site.read_only.send(True, "get", files[0][1]).status_code == 200) != private

@@ -64,6 +64,6 @@ def test_real_photos_are_told_apart_and_their_copies_found(real_data):
     firsts = duplicates.group_alike(hashes, np.array([int(mean, 16) for mean in means], np.uint32))
     own, of_copies = np.split(firsts, 2)
     confused, found = (own != np.arange(len(photos))).sum(), (of_copies == own).sum()
-    print(f"{len(photos)} photos: {confused} confused, {found} copies found")
+    print(f"{len(photos)} photos: {confused} pointed out, {found} copies found")
     assert confused <= 0.005 * len(photos)
     assert found >= 0.98 * len(photos)
