@@ -6,8 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 FOLDS = 5
 
@@ -19,6 +17,9 @@ def assign_folds(keys: Sequence[str], ties: pd.DataFrame) -> tuple[np.ndarray, n
     fold is a hash of its first unit's key. So later units move no earlier one, unless they turn
     out to join two groups.
     """
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     places = np.arange(len(keys))
     starts, ends = [places], [places]
     for _, column in ties.items():

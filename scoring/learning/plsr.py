@@ -3,7 +3,6 @@
 import warnings
 
 import numpy as np
-from sklearn.cross_decomposition import PLSRegression
 
 from scoring.learning.linear import Linear
 
@@ -46,6 +45,8 @@ def fit_by_category(
 
 
 def fit_plsr(features: np.ndarray, targets: np.ndarray) -> Linear:
+    from sklearn.cross_decomposition import PLSRegression
+
     features = features.astype(float)
     centre, spread = features.mean(axis=0), features.std(axis=0)
     # Rounding noise in a constant feature must not be scaled up into a signal.

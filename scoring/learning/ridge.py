@@ -9,8 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
-from sklearn.linear_model import Ridge
 
 from scoring.features.blocks import Block
 from scoring.learning.linear import Linear
@@ -39,6 +37,8 @@ def fit_ridge(
     answers: np.ndarray,
 ) -> Linear:
     """`groups` numbers the units that are alike, and `answers` counts those behind each label."""
+    from sklearn.linear_model import Ridge
+
     centre, mean = features.mean(axis=0, dtype=np.float32), targets.mean(axis=0)
     weights = np.zeros((features.shape[1], targets.shape[1]))
     if np.ptp(targets, axis=0).any():
@@ -79,6 +79,8 @@ def _weigh(
     Noise has three sources: the unit's own, the sampling error of its few answers, and what it
     shares with its group. The last keeps a block from earning weight by recognising groups.
     """
+    from scipy import linalg
+
     rows = np.sort(np.random.default_rng(0).permutation(len(targets))[:EVIDENCE_UNITS])
     sampling = (1 / answers) / (1 / answers).mean()
     kernels = [part.values[rows] @ part.values[rows].T for part in parts]
