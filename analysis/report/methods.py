@@ -1,5 +1,7 @@
 """How a job's data was collected, in sentences made from its settings and its numbers."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from analysis.report.subject import Subject
@@ -14,7 +16,7 @@ SHOWN = {"image": "the image", "title": "the title", "both": "the image and its 
 def describe_methods(subject: Subject) -> str:
     job, spec = subject.job, subject.study.spec
     # The rules say nothing of how imported judgments were collected.
-    dealt_here = job.judgments.filter(page__isnull=False).exists()
+    dealt_here = not job.imports.exists() or job.judgments.filter(page__isnull=False).exists()
     sentences = [_origin(job, dealt_here), _questionnaire(spec, dealt_here)]
     if dealt_here:
         sentences += [*_dealing(spec), *_quality(job)]
@@ -33,26 +35,30 @@ def _origin(job: Job, dealt_here: bool) -> str:
 
 
 def _questionnaire(spec: Spec, dealt_here: bool) -> str:
-    steps = []
-    for step in spec.steps:
-        asked = _listed([_question(q) for q in step.questions if not getattr(q, "other_for", "")])
-        steps.append(f"saw {SHOWN[step.shows]} and answered {asked}" if dealt_here else asked)
-    if dealt_here:
-        return f"For each unit, contributors {'; then '.join(steps)}."
-    return f"They answer {'; '.join(steps)}."
+    if not dealt_here:
+        # The spec's wording is not what people saw elsewhere.
+        named = [f"{q.name} ({_form(q)})" for q in _main(spec.questions.values())]
+        return f"They answer {_listed(named)}."
+    steps = [
+        f"saw {SHOWN[step.shows]} and answered "
+        + _listed([f"“{q.prompt}” ({_form(q)})" for q in _main(step.questions)])
+        for step in spec.steps
+    ]
+    return f"For each unit, contributors {'; then '.join(steps)}."
 
 
-def _question(question: Question) -> str:
+def _main(questions: Iterable[Question]) -> list[Question]:
+    return [question for question in questions if not getattr(question, "other_for", "")]
+
+
+def _form(question: Question) -> str:
     if isinstance(question, Scale):
         low, high = (question.describe(g)[0] for g in (question.grades[0], question.grades[-1]))
-        form = f"{len(question.grades)} grades, from {low} to {high}"
-    elif isinstance(question, Single | Multi):
-        form = (
-            f"{'any' if isinstance(question, Multi) else 'one'} of {len(question.options)} options"
-        )
-    else:
-        form = "free text"
-    return f"“{question.prompt}” ({form})"
+        return f"{len(question.grades)} grades, from {low} to {high}"
+    if isinstance(question, Single | Multi):
+        how_many = "any" if isinstance(question, Multi) else "one"
+        return f"{how_many} of {len(question.options)} options"
+    return "free text"
 
 
 def _dealing(spec: Spec) -> list[str]:

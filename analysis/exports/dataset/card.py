@@ -74,6 +74,7 @@ def data_card(snapshot: Snapshot) -> str:
         "title": _plain(spec.title),
         "licence": _plain(snapshot.options.licence),
         "group_by": _plain(snapshot.options.group_by),
+        "imported": subject.job.imports.exists(),
         "sizes": {name: len(table) for name, table in snapshot.tables.items()},
         "methods": _plain(describe_methods(subject)),
         "statistics": shown,
