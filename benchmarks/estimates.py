@@ -23,7 +23,15 @@ from analysis.stats.estimators.multi import estimate_shares
 from analysis.stats.estimators.scale import estimate_scores
 from analysis.stats.estimators.single import estimate_labels
 from analysis.stats.labels import count_votes
-from benchmarks.replay import GRADES, Replay, assist, pretrained_scorer, read_study
+from benchmarks.replay import (
+    GRADES,
+    Replay,
+    assist,
+    collect_adaptively,
+    in_turns,
+    pretrained_scorer,
+    read_study,
+)
 from scoring.features.extractors import deep_is_installed
 
 RATINGS = (1, 2, 3, 5, 8, 9, 10)
@@ -90,7 +98,8 @@ def adaptive_saving(given: argparse.Namespace) -> Checks:
         fixed = estimate_scores(replay.first(FIXED), GRADES)
         rows.append((0, fixed.n.mean(), replay.squared_error(fixed)))
         for multiple in MARGINS:
-            ratings = replay.collect_adaptively(FEWEST, MOST, multiple * fixed.verdict[""].mean())
+            rule = {"max_judgments": MOST, "margin": multiple * fixed.verdict[""].mean()}
+            ratings = collect_adaptively(replay.ratings, "scale", FEWEST, **rule)
             found = estimate_scores(ratings, GRADES)
             rows.append((multiple, found.n.mean(), replay.squared_error(found)))
     table = pd.DataFrame(rows, columns=["margin", "ratings", "error"]).groupby("margin").mean()
@@ -101,6 +110,24 @@ def adaptive_saving(given: argparse.Namespace) -> Checks:
     needed = np.interp(table["error"][0], curve["error"], curve["ratings"], left=np.inf)
     text = f"the error of a fixed {FIXED} takes {needed:.2f}, a saving of {1 - needed / FIXED:.1%}"
     yield text, needed < FIXED
+    for name in ("dog", "posent"):
+        _adaptive_labels(given.data / "truth" / name, given.seeds)
+
+
+def _adaptive_labels(folder: Path, seeds: int) -> None:
+    answers, truth = _read_labels(folder)
+    options, rows = answers["answer"].unique(), []
+    for seed in range(seeds):
+        drawn = in_turns(answers, seed)
+        adaptive = collect_adaptively(drawn, "single", 3, max_judgments=FIXED)
+        ways = adaptive, drawn[drawn["turn"] < FEWEST], drawn[drawn["turn"] < FIXED]
+        accuracies = [_accuracy(estimate_labels(way, options).estimate, truth) for way in ways]
+        rows.append([len(adaptive) / len(truth), *accuracies])
+    each, adaptive, few, fixed = np.mean(rows, axis=0)
+    print(
+        f"{folder.name}, collecting 3 to {FIXED}: accuracy {adaptive:.3f} with {each:.1f} labels "
+        f"each; a fixed {FEWEST} gives {few:.3f}, and a fixed {FIXED} {fixed:.3f}"
+    )
 
 
 def emotion_shares(given: argparse.Namespace) -> Checks:
@@ -122,8 +149,8 @@ def emotion_shares(given: argparse.Namespace) -> Checks:
     answers = answers[answers.groupby("item")["item"].transform("size") >= 44]
     answers, rows, covered = answers.drop_duplicates(["item", "worker"]).dropna(), [], []
     for seed in range(given.seeds):
-        drawn = answers.sample(frac=1, random_state=seed)
-        turn = drawn.groupby("item").cumcount()
+        drawn = in_turns(answers, seed)
+        turn = drawn["turn"]
         votes = count_votes(drawn[turn >= 10], options)
         remaining = votes.shares
         found = {f"raw {n}": count_votes(drawn[turn < n], options).shares for n in (5, 10)}
@@ -143,9 +170,8 @@ def emotion_shares(given: argparse.Namespace) -> Checks:
 def label_accuracy(given: argparse.Namespace) -> Checks:
     rows = {}
     for folder in sorted((given.data / "truth").iterdir()):
-        answers = pd.read_csv(folder / "judgments.csv", dtype={"label": str})
-        truth = pd.read_csv(folder / "truth.csv", index_col="item", dtype={"truth": str})["truth"]
-        ours, options = answers.rename(columns={"label": "answer"}), answers["label"].unique()
+        ours, truth = _read_labels(folder)
+        options = ours["answer"].unique()
         found, seconds = _timed(partial(estimate_labels, ours, options), repeats=2)
         row = {"vote": _accuracy(count_votes(ours, options).shares, truth)}
         row |= {"ours": _accuracy(found.estimate, truth), "our seconds": seconds}
@@ -153,14 +179,13 @@ def label_accuracy(given: argparse.Namespace) -> Checks:
         if find_spec("crowdkit"):
             from crowdkit.aggregation import DawidSkene
 
-            theirs = answers.rename(columns={"item": "task"})
+            theirs = ours.rename(columns={"item": "task", "answer": "label"})
             chances, seconds = _timed(partial(DawidSkene().fit_predict_proba, theirs), repeats=2)
             row |= {"Dawid-Skene": _accuracy(chances, truth), "its seconds": seconds}
         rows[folder.name] = row
     table = pd.DataFrame(rows).T
-    print(
-        f"Accuracy and CPU time\n{pd.concat([table, table.mean().to_frame('mean').T]).round(3).to_string()}"
-    )
+    print("Accuracy and CPU time")
+    print(table.T.assign(mean=table.mean()).T.round(3).to_string())
     mean, worst = table["ours"].mean(), (table["ours"] - table["vote"]).min()
     yield f"mean accuracy: {mean:.4f}, target above 0.811 (aim: 0.82)", mean > 0.8115
     yield f"worst set against majority vote: {worst:+.3f}, target -0.01", worst >= -0.01
@@ -200,6 +225,12 @@ def plot(table: pd.DataFrame, path: Path) -> None:
     axes.legend(frameon=False, loc="lower right")
     with rc_context({"svg.hashsalt": "", "svg.fonttype": "none"}):
         axes.figure.savefig(path, metadata={"Date": None})
+
+
+def _read_labels(folder: Path) -> tuple[pd.DataFrame, pd.Series]:
+    answers = pd.read_csv(folder / "judgments.csv", dtype={"label": str})
+    truth = pd.read_csv(folder / "truth.csv", index_col="item", dtype={"truth": str})["truth"]
+    return answers.rename(columns={"label": "answer"}), truth
 
 
 def _accuracy(chances: pd.DataFrame, truth: pd.Series) -> float:

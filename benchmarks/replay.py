@@ -14,7 +14,7 @@ from tqdm import tqdm
 from analysis.estimates.doubt import Spending, measure_doubt, plan
 from analysis.stats.estimators.crowd import Estimates
 from analysis.stats.estimators.scale import estimate_scores
-from annotation.questionnaire.files import load_preset, validate_spec
+from annotation.questionnaire.files import validate_spec
 from scoring.features.blocks import Block
 from scoring.features.extractors import IMAGE, PAPER, PROMPT, blocks_of, load_extractor
 from scoring.features.prompts import OPPOSITES
@@ -28,7 +28,7 @@ GRADES = range(1, 8)
 
 @dataclass(frozen=True)
 class Replay:
-    # The pool's ratings: item, worker, answer, and the `turn` at which its photo gets each.
+    # The pool's ratings, `in_turns`.
     ratings: pd.DataFrame
     # By item: the other raters' mean, and its standard error.
     reference: pd.Series
@@ -38,16 +38,11 @@ class Replay:
     def draw(cls, study: pd.DataFrame, seed: int) -> "Replay":
         rng = np.random.default_rng(seed)
         in_pool = study["worker"].isin(rng.choice(study["worker"].unique(), POOL, replace=False))
-        ratings = study[in_pool].sample(frac=1, random_state=rng)
         others = study[~in_pool].groupby("item")["answer"]
-        return cls(
-            ratings.assign(turn=ratings.groupby("item").cumcount()), others.mean(), others.sem()
-        )
+        return cls(in_turns(study[in_pool], rng), others.mean(), others.sem())
 
-    def first(self, count: int | pd.Series) -> pd.DataFrame:
-        """So many ratings of each photo."""
-        counts = pd.Series(count, self.reference.index)
-        return self.ratings[self.ratings["turn"] < self.ratings["item"].map(counts)]
+    def first(self, count: int) -> pd.DataFrame:
+        return self.ratings[self.ratings["turn"] < count]
 
     def spearman(self, scores: pd.Series) -> float:
         return self.reference.corr(scores, "spearman")
@@ -62,20 +57,29 @@ class Replay:
         high = estimate + np.hypot(found.high[""] - estimate, own)
         return self.reference.between(low, high).mean()
 
-    def collect_adaptively(self, minimum: int, maximum: int, margin: float) -> pd.DataFrame:
-        """The ratings that a job with these settings would have collected."""
-        data = load_preset("beauty").as_data()
-        data["steps"][0]["questions"][0]["options"] = [{"code": grade} for grade in GRADES]
-        data["rules"]["judgments_per_unit"] = minimum
-        data["rules"]["adaptive"] = {"rule": "estimate", "max_judgments": maximum, "margin": margin}
-        spec, waiting = validate_spec(data), self.reference.index
-        counts = pd.Series(minimum, waiting)
-        for _ in range(minimum, maximum):
-            judgments = self.first(counts).set_axis(["_item", "_worker", "beauty", "turn"], axis=1)
-            doubts = measure_doubt(spec, judgments.assign(_trust=1), {})
-            waiting, _ = plan(doubts[waiting], None, Spending(0, 0, 1))
-            counts[waiting] += 1
-        return self.first(counts)
+
+def in_turns(answers: pd.DataFrame, seed: int | np.random.Generator) -> pd.DataFrame:
+    """In a random order, with the `turn` at which each answer reaches its item."""
+    drawn = answers[["item", "worker", "answer"]].sample(frac=1, random_state=seed)
+    return drawn.assign(turn=drawn.groupby("item").cumcount())
+
+
+def collect_adaptively(
+    answers: pd.DataFrame, kind: str, minimum: int, **adaptive: float
+) -> pd.DataFrame:
+    """Of answers `in_turns`, those that a job with these settings would have collected."""
+    options = [{"code": code} for code in sorted(set(answers["answer"].tolist()))]
+    question = {"name": "answer", "kind": kind, "prompt": "?", "options": options}
+    rules = {"judgments_per_unit": minimum, "adaptive": {"rule": "estimate", **adaptive}}
+    steps = [{"name": "replay", "questions": [question]}]
+    spec = validate_spec({"title": "Replay", "steps": steps, "rules": rules})
+    judgments = answers.rename(columns={"item": "_item", "worker": "_worker"}).assign(_trust=1)
+    collected, waiting = answers["turn"] < minimum, answers["item"].unique()
+    for turn in range(minimum, spec.rules.adaptive.max_judgments):
+        doubts = measure_doubt(spec, judgments[collected], {})
+        waiting, _ = plan(doubts[waiting], None, Spending(0, 0, 1))
+        collected |= (answers["turn"] == turn) & answers["item"].isin(waiting)
+    return answers[collected]
 
 
 def read_study(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
