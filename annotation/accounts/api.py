@@ -29,7 +29,7 @@ class Credentials(serializers.Serializer):
     days = serializers.IntegerField(
         default=90, min_value=0, max_value=3650, help_text="0: for ever."
     )
-    read_only = serializers.BooleanField(default=False)
+    read_only = serializers.BooleanField(default=False)  # type: ignore[assignment]
 
 
 class NewAccount(Credentials):
@@ -73,7 +73,9 @@ class Accounts(TokenSource):
         twice = dict.fromkeys(["password1", "password2"], given["password"])
         form = forms.AccountForm({"username": given["username"], **twice})
         if not form.is_valid():
-            raise ValidationError({k.rstrip("12"): list(v) for k, v in form.errors.items()})
+            raise ValidationError(
+                {k.rstrip("12"): list(map(str, v)) for k, v in form.errors.items()}
+            )
         links.use(link, user := form.save(commit=False))
         return self.issue(user, given)
 

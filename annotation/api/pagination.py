@@ -24,7 +24,7 @@ class ByCursor(CursorPagination):
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> Any:
         try:
-            rows = super().paginate_queryset(queryset, request, view)
+            rows: Any = super().paginate_queryset(queryset, request, view)
         except (NotFound, ValueError):
             raise ValidationError({"cursor": "Take it from `next` or `previous`."}) from None
         self.base_url = absolute(request, request.get_full_path())

@@ -35,7 +35,7 @@ class GoldView(JobAdminView):
 
     def described(self, units: list[Unit]) -> Any:
         records = statistics.records(self.job, [unit.pk for unit in units])
-        context = self.get_serializer_context() | {"records": records}
+        context = {**self.get_serializer_context(), "records": records}
         return GoldSerializer(units, many=True, context=context).data
 
     def gold_unit(self) -> Unit:

@@ -59,6 +59,10 @@ def reading() -> Iterator[None]:
         raise Refusal(f"It is damaged inside the zip ({error}).") from error
 
 
+def on_disk(path: Path) -> Opener:
+    return lambda: path.open("rb")
+
+
 def read_image(opener: Opener) -> bytes:
     with reading(), opener() as file:
         return images.read_limited(file)
@@ -89,7 +93,7 @@ class Bundle:
             ]
             for name in names:
                 path = Path(parent, name)
-                self.add(path.relative_to(folder).as_posix(), partial(path.open, "rb"))
+                self.add(path.relative_to(folder).as_posix(), on_disk(path))
 
     def add_zip(self, file: IO[bytes], name: str) -> None:
         """The file must stay open while the bundle is in use."""

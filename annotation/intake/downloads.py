@@ -118,7 +118,8 @@ class Downloader:
         """The content, or where it has moved to."""
         try:
             with self._connect(url) as connection:
-                connection.request("GET", url.request_uri, headers={"Host": url.netloc, **HEADERS})
+                headers = {"Host": url.netloc or "", **HEADERS}
+                connection.request("GET", url.request_uri, headers=headers)
                 with connection.getresponse() as response:
                     return _read(response)
         except ssl.SSLCertVerificationError as error:

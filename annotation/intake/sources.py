@@ -74,7 +74,7 @@ def open_source(path: Path, known: Collection[str] = (), prefer: str = "units") 
             with open_bundle(bundle, path.name, known, prefer) as source:
                 yield source
     elif path.suffix.lower() in images.EXTENSIONS:
-        bundle.add(path.name, partial(path.open, "rb"))
+        bundle.add(path.name, bundles.on_disk(path))
         yield _from_images(bundle, path.name)
     else:
         table = _read_table(path, path.name, known)
@@ -204,7 +204,7 @@ def _read_beside(folder: Path, source: str) -> bytes:
     for spelling in (source, bundles.tidy(source)):
         with suppress(OSError):
             if (folder / spelling).is_file():
-                return bundles.read_image(partial((folder / spelling).open, "rb"))
+                return bundles.read_image(bundles.on_disk(folder / spelling))
     raise Refusal("There is no such file.")
 
 

@@ -128,7 +128,8 @@ def preview(job: Job, change: Callable[[], Effect]) -> Effect:
 def _apply(job: Job, changed: list[Judgment], confirm: bool) -> Effect:
     by_contributor = defaultdict(list)
     for judgment in changed:
-        by_contributor[judgment.contributor_id].append(judgment)
+        if judgment.contributor_id:
+            by_contributor[judgment.contributor_id].append(judgment)
     effect = Effect()
     held_back: set[int] = set()
     for contributor in job.contributors.filter(pk__in=by_contributor).order_by("pk"):

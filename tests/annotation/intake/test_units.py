@@ -132,7 +132,7 @@ def test_rows_that_lack_something_say_what(add_table):
 
 
 def test_a_table_without_ids_or_images_names_its_columns(add_table):
-    with pytest.raises(Refusal, match="needs a column named image.*: filename, title"):
+    with pytest.raises(Refusal, match=r"needs a column named image.*: filename, title"):
         add_table(["filename", "title"], ["a.jpg", "A"])
 
 
