@@ -16,6 +16,11 @@ from tests.support.studies import RIGHT, WRONG, catch_up, enrol, image_bytes, wo
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
 TITLE = '=1+1, "so"\n<script>document.title = "run"</script>'
+DROP = """bytes => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], "dropped.jpg"));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+}"""
 
 
 @pytest.fixture
@@ -42,15 +47,16 @@ def test_a_folder_is_sent_a_few_files_at_a_time(tab, visit, job, settings, tmp_p
     write(tmp_path / "trip", files | {".DS_Store": b"clutter"})
     visit("units", "study")
     tab.get_by_label("Choose a folder").set_input_files(tmp_path / "trip")
-    expect(tab.get_by_text("3 files")).to_be_visible()
+    tab.evaluate(DROP, list(image_bytes(9)))
+    expect(tab.get_by_text("4 files")).to_be_visible()
     tab.get_by_role("button", name="Import").click()
     expect(tab.get_by_text("Importing…")).to_be_visible()
     catch_up()
     tab.get_by_role("link", name="See the units").click()
-    assert keys(job) == ["trip/a/x.jpg", "trip/b/x.jpg", "trip/café (1).jpg"]
+    assert keys(job) == ["dropped.jpg", "trip/a/x.jpg", "trip/b/x.jpg", "trip/café (1).jpg"]
     tab.get_by_label("Tick all").check()
     tab.get_by_role("button", name="Set aside").click()
-    expect(tab.get_by_text("Set aside 3 units.")).to_be_visible()
+    expect(tab.get_by_text("Set aside 4 units.")).to_be_visible()
 
 
 @pytest.mark.slow
