@@ -129,6 +129,8 @@ def perform(run_id: int) -> None:
     finally:
         heartbeat.stop()
     finished = timezone.now()
+    seconds = (finished - now).total_seconds()
+    logger.info("%s for job %s: %s in %.1f s", run.kind, run.job, outcome["state"], seconds)
     rest = max(registered.every or timedelta(), (finished - now) * REST_FACTOR)
     ours.update(
         revision=revision,
