@@ -2,6 +2,7 @@
 
 import os
 import sys
+from io import TextIOWrapper
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -15,6 +16,9 @@ NO_PREPARATION = {"help", "version", "check", "makemigrations", "migrate", "show
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Users' ids and file names may hold characters that a pipe's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         run(sys.argv[1:])
     except ImproperlyConfigured as error:

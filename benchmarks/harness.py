@@ -90,8 +90,12 @@ class Installation:
     def export(self, job: str, format: str) -> list[dict[str, str]]:
         output = self.folder / f"{job}-{format}.csv"
         self.run("export", job, "--format", format, "--output", output)
-        with output.open(encoding="utf-8-sig", newline="") as table:
-            return list(csv.DictReader(table))
+        return _read_csv(output)
+
+    def score(self, job: str, image: Path) -> float:
+        output = self.folder / f"{job}-scores.csv"
+        self.run("score", job, image, "--output", output)
+        return float(_read_csv(output)[0]["score"])
 
 
 @contextmanager
@@ -141,6 +145,11 @@ def wait_until(condition: Callable[[], object], what: str, seconds: float = 300)
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {seconds} s for {what}.")
         time.sleep(0.1)
+
+
+def _read_csv(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as table:
+        return list(csv.DictReader(table))
 
 
 def _command(arguments: tuple[object, ...]) -> list[str]:

@@ -1,0 +1,58 @@
+"""What any released version stored opens whole, from its data folder and from its backup."""
+
+import io
+import json
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from benchmarks.rater import Rater
+from benchmarks.stacks import stack
+from tests.fixtures.freeze import FORMATS, JOB
+
+pytestmark = pytest.mark.slow
+
+RELEASED = [Path(__file__).parents[1] / "fixtures" / name for name in ["format-1"]]
+
+
+def comparable(cell):
+    """A later library may differ in a number's last digits."""
+    return round(float(cell), 6) if re.fullmatch(r"-?\d+\.\d+", cell) else cell
+
+
+@pytest.mark.parametrize("frozen", RELEASED, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("source", ["folder", "backup"])
+def test_it_opens_whole(frozen, source):
+    expected = json.loads((frozen / "expected.json").read_text())
+    with stack(apart=True) as system:
+        site = system.site
+        shutil.rmtree(site.folder / "data")
+        if source == "folder":
+            shutil.unpack_archive(frozen / "data.zip", site.folder / "data")
+        else:
+            site.run("restore", frozen / "backup.zip")
+
+        for name in FORMATS:
+            # Later versions may add columns.
+            for then, now in zip(expected[name], site.export(JOB, name), strict=True):
+                assert {k: comparable(now[k]) for k in then} == {
+                    k: comparable(cell) for k, cell in then.items()
+                }
+        assert site.score(JOB, frozen / "probe.jpg") == pytest.approx(expected["score"], abs=0.01)
+
+        system.start("web")
+        admin = Rater(site.port)
+        admin.open(site.run("reset_password", "admin").split()[-1].partition(":8000")[2])
+        password = "a long and unusual phrase"
+        admin.submit(admin.path, new_password1=password, new_password2=password)
+        for tab in ("", "report/", "explorer/", "scorer/", "units/", "gold/", "contributors/"):
+            admin.open(f"/jobs/{JOB}/{tab}")
+            assert admin.path == f"/jobs/{JOB}/{tab}"
+        for (unit,) in site.query("SELECT id FROM annotation_unit"):
+            assert admin.request(f"/jobs/{JOB}/units/{unit}/image/")[0].startswith(b"\xff\xd8")
+        [(run,)] = site.query("SELECT id FROM annotation_run WHERE kind = 'export'")
+        with zipfile.ZipFile(io.BytesIO(admin.request(f"/jobs/{JOB}/data/{run}/")[0])) as dataset:
+            assert any(name.endswith("README.md") for name in dataset.namelist())
