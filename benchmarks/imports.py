@@ -5,7 +5,7 @@ resizes it to the same two sizes and encodes those, in memory. Small images are 
 as they leave more of the time to hashing, files and the database.
 
 Rows: `add_units` on tables of two lengths, whose rows share a hundred images. The time that the
-command takes to start is measured on one row and subtracted, since it would flatter the ratio.
+command takes to start flatters their ratio, so a second ratio leaves out what one row takes.
 """
 
 import argparse
@@ -94,9 +94,10 @@ def measure_rows(count: int) -> None:
             costs.append(import_cost(site, "rows", table, rows))
         print(f"Table of {rows:,}: {costs[-1]}", flush=True)
     start, short, long = costs
-    wall = (long.seconds - start.seconds) / (short.seconds - start.seconds)
-    cpu = (long.cpu_seconds - start.cpu_seconds) / (short.cpu_seconds - start.cpu_seconds)
-    print(f"  {wall:.1f} times as long (CPU: {cpu:.1f}); target {ROWS_TARGET} at most")
+    for label, fixed in (("as long", Cost(0, 0)), ("as long without the start", start)):
+        wall = (long.seconds - fixed.seconds) / (short.seconds - fixed.seconds)
+        cpu = (long.cpu_seconds - fixed.cpu_seconds) / (short.cpu_seconds - fixed.cpu_seconds)
+        print(f"  {wall:.1f} times {label} (CPU: {cpu:.1f}); target {ROWS_TARGET} at most")
     print(f"  {long.megabytes / short.megabytes:.2f} times the memory; target flat")
 
 
