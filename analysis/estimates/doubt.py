@@ -81,7 +81,7 @@ def _of_estimate(
         verdict = verdict.combine_first(estimate(question, answers).verdict)
     if isinstance(question, Scale):
         return verdict[""] / adaptive.margin
-    sure = _least_decided(verdict) if isinstance(question, Multi) else verdict.max(axis=1)
+    sure = verdict.min(axis=1) if isinstance(question, Multi) else verdict.max(axis=1)
     return (1 - sure) / (1 - adaptive.certainty)
 
 
@@ -93,10 +93,6 @@ def _confidence(question: ChoiceQuestion, answers: pd.DataFrame) -> pd.Series:
     if isinstance(question, Multi):
         ticks = pd.DataFrame(tick_matrix(answers["answer"], question.codes), answers.index)
         behind = ticks.mul(trust, axis=0).groupby(answers["item"]).sum()
-        return _least_decided(behind.div(total, axis=0))
+        # Each option is a yes or no of its own.
+        return (behind.div(total, axis=0) - 0.5).abs().min(axis=1) + 0.5
     return trust.groupby([answers["item"], answers["answer"]]).sum().groupby(level=0).max() / total
-
-
-def _least_decided(chances: pd.DataFrame) -> pd.Series:
-    """Each option of a multi choice is a yes or no of its own."""
-    return (chances - 0.5).abs().min(axis=1) + 0.5

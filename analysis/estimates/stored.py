@@ -20,7 +20,7 @@ from analysis.stats.estimators.crowd import Estimates
 from annotation.background import Progress, no_progress
 from annotation.locking import locked
 from annotation.models import Job
-from annotation.questionnaire.questions import ChoiceQuestion, Multi
+from annotation.questionnaire.questions import ChoiceQuestion
 
 VERSION = 1
 HUMAN = ["estimate", "low", "high"]
@@ -99,8 +99,8 @@ def _fit(
     on_gold = every["item"].map(study.units["is_gold"]).astype(bool)
     fits = [human, estimate(question, every[on_gold & ~every["item"].isin(human.n.index)])]
     tables = {name: pd.concat([getattr(fit, name) for fit in fits]) for name in ["n", *HUMAN]}
-    if isinstance(question, Multi):
-        tables["ag4"] = pd.concat([fit.verdict * (np.nan if fit.undefined else 1) for fit in fits])
+    if passing := [fit.ag4 for fit in fits if fit.ag4 is not None]:
+        tables["ag4"] = pd.concat(passing)
     units, skill = tables["n"].index, None
     if (predictions := load_prior(job, question)) is not None:
         wanted = study.units.index.difference(fits[1].n.index)

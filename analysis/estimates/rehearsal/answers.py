@@ -4,7 +4,6 @@ An honest person's impression is the unit's own value, plus their bias, plus the
 rounds it, single choice takes the strongest option, and multi choice ticks those over a threshold.
 """
 
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from analysis.estimates.fitting import estimate
+from analysis.estimates.rehearsal.visitors import Kind
 from analysis.stats.labels import count_votes
 from analysis.stats.scales import nearest_grade
 from annotation.questionnaire.questions import ChoiceQuestion, Multi, Scale
@@ -23,12 +23,6 @@ UNEVENNESS = 0.25
 TICKS_PER_ANSWER = 2
 # The truth is the average of this many honest people.
 LARGE_CROWD = 300
-
-
-class Kind(IntEnum):
-    HONEST = 0
-    RANDOM = 1
-    CONSTANT = 2
 
 
 class Answerer:

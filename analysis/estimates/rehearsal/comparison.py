@@ -47,11 +47,11 @@ def _describe(outcome: Rehearsal) -> dict[str, dict[str, str]]:
             "Cheapest and dearest run": f"{low:,.2f} to {high:,.2f}",
         },
         "Who gets through": {
-            "Honest people who fail the quiz": _percent(outcome.honest_failed),
-            "Honest people stopped after it": _percent(outcome.honest_stopped),
-            "Honest people who leave untrusted": _percent(outcome.honest_untrusted),
-            "Cheats let through": _percent(outcome.cheats_through),
-            "Trusted judgments from cheats": _percent(outcome.from_cheats),
+            "Honest people who fail the quiz": _percent(outcome.fates.honest_failed),
+            "Honest people stopped after it": _percent(outcome.fates.honest_stopped),
+            "Honest people who leave untrusted": _percent(outcome.fates.honest_untrusted),
+            "Cheats let through": _percent(outcome.fates.cheats_through),
+            "Trusted judgments from cheats": _percent(outcome.fates.from_cheats),
         },
         "Precision": dict(row for found in outcome.precision for row in _errors(found)),
     }

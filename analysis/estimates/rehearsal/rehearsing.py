@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.estimates.rehearsal.assumptions import Assumptions
+from analysis.estimates.rehearsal.visitors import Fates, follow_crowd
 from annotation.background import Progress, no_progress
 from annotation.building import odds
 from annotation.errors import Refusal
@@ -17,9 +18,7 @@ from annotation.questionnaire.spec import Spec
 FEWEST_UNITS, MOST_UNITS, JUDGMENTS_PER_RUN = 10, 1_000, 10_000
 MOST_GOLD = 2_000
 # Runs are repeated until either is reached.
-JUDGMENTS_IN_ALL, MOST_RUNS = 100_000, 200
-# Precision settles sooner than the shares of people do, and takes longer to measure.
-RUNS_FOR_PRECISION = 25
+JUDGMENTS_IN_ALL, MOST_RUNS = 60_000, 40
 
 
 @dataclass(frozen=True)
@@ -43,13 +42,7 @@ class Rehearsal:
     cost: float
     # The cheapest and dearest run's.
     cost_range: tuple[float, float]
-    # Shares of honest people: of all, then of those who passed the quiz. None if there were none.
-    honest_failed: float | None
-    honest_stopped: float | None
-    honest_untrusted: float | None
-    # Of the cheats, those whose work counts; of the trusted judgments, theirs.
-    cheats_through: float | None
-    from_cheats: float
+    fates: Fates
     precision: list[Precision]
 
 
@@ -74,23 +67,18 @@ def rehearse(
             counts["paid"] * assumptions.pay_per_visit + counts["pages"] * assumptions.pay_per_page
         )
         costs.append(scale * pay)
-        if len(costs) <= RUNS_FOR_PRECISION:
-            for name, found in simulation.errors().items():
-                errors[name].append(found)
+        for name, found in simulation.errors().items():
+            errors[name].append(found)
         # Fitting again for each round of decisions is what takes the time.
-        effort = (counts["trusted"] + counts["gold"] + 200) * (8 if rules.adaptive.is_on else 1)
+        effort = (counts["trusted"] + counts["gold"] + 200) * (2 if rules.adaptive.is_on else 1)
         runs = min(runs, -(-JUDGMENTS_IN_ALL // effort))
 
-    def expected(*names: str) -> int:
-        return round(scale * sum(total[name] for name in names) / len(costs))
+    def expected(name: str) -> int:
+        return round(scale * total[name] / len(costs))
 
-    def share(name: str, of: int) -> float | None:
-        return total[name] / of if of else None
-
-    passed = total["honest"] - total["honest_failed"]
     return Rehearsal(
         runs=len(costs),
-        people=expected("honest", "cheats"),
+        people=expected("people"),
         trusted_judgments=expected("trusted"),
         per_unit=total["trusted"] / len(costs) / len(targets),
         tainted_judgments=expected("tainted"),
@@ -98,11 +86,7 @@ def rehearse(
         pages=expected("pages"),
         cost=float(np.mean(costs)),
         cost_range=(min(costs), max(costs)),
-        honest_failed=share("honest_failed", total["honest"]),
-        honest_stopped=share("honest_stopped", passed),
-        honest_untrusted=share("honest_untrusted", passed),
-        cheats_through=share("cheats_trusted", total["cheats"]),
-        from_cheats=total["cheats_judgments"] / total["trusted"],
+        fates=follow_crowd(rules, chances, assumptions, units),
         precision=[_precision(spec, name, found) for name, found in errors.items()],
     )
 

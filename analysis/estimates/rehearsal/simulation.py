@@ -13,11 +13,11 @@ import pandas as pd
 
 from analysis.estimates.doubt import Spending, measure_doubt, plan
 from analysis.estimates.fitting import estimated_questions
-from analysis.estimates.rehearsal.answers import Answerer, Kind
+from analysis.estimates.rehearsal.answers import Answerer
 from analysis.estimates.rehearsal.assumptions import Assumptions
+from analysis.estimates.rehearsal.visitors import Kind, Visitor, draw_kind
 from annotation.errors import Refusal
 from annotation.questionnaire.spec import Spec
-from annotation.work.standing import Standing, Tally, assess
 
 # After this many people in a row who add no trusted judgment, the job is taken never to finish.
 HOPELESS = 2_000
@@ -47,7 +47,7 @@ class Simulation:
         ]
         # By person, and by judgment on an ordinary unit.
         self.kinds: list[Kind] = []
-        self.standings: list[Standing] = []
+        self.visitors: list[Visitor] = []
         self.units: list[int] = []
         self.people: list[int] = []
         self.answers: dict[str, list[Any]] = {a.question.name: [] for a in self.answerers}
@@ -78,59 +78,27 @@ class Simulation:
         }
 
     def _visit(self) -> None:
-        is_cheat = self.rng.random() < self.assumed.cheats
-        kind = Kind(self.rng.integers(1, 3)) if is_cheat else Kind.HONEST
-        rules, gold = self.rules, _Gold(self.stage.chances[kind], self.rng)
-        room = rules.max_judgments_per_contributor or np.inf
-        quizzes: list[Tally] = []
-        standing = assess(rules, quizzes, Tally(), False)
-        while standing.in_quiz and rules.quiz_size <= min(gold.fresh, room - gold.dealt):
-            misses_allowed = rules.quiz_size - rules.quiz_pass
-            quizzes.append(Tally(gold.take(rules.quiz_size), rules.quiz_size, misses_allowed))
-            standing = assess(rules, quizzes, Tally(), False)
-        failed = standing.in_quiz or standing.failed_quiz
+        kind = draw_kind(self.assumed, self.rng)
+        visitor = Visitor(self.rules, self.stage.chances[kind], self.assumed.pages, self.rng)
         self.kinds.append(kind)
-        self.standings.append(standing)
-        pages, done = (0, 0) if failed else self._work(quizzes, gold, room)
-
-        standing, who = self.standings[-1], "cheats" if is_cheat else "honest"
-        kept = 0 if standing.tainted else done
-        self.counts.update(
-            {
-                who: 1,
-                f"{who}_failed": int(failed),
-                f"{who}_stopped": int(standing.stopped),
-                f"{who}_untrusted": int(bool(done and not kept and not standing.stopped)),
-                f"{who}_trusted": int(bool(kept)),
-                f"{who}_judgments": kept,
-                "gold": gold.dealt,
-                "tainted": done - kept,
-                "pages": pages,
-                "paid": int(bool(pages)),
-            }
-        )
-
-    def _work(self, quizzes: list[Tally], gold: "_Gold", room: float) -> tuple[int, int]:
-        """The latest person's pages. Returns how many, and their judgments on ordinary units."""
-        rules, work, pages, done = self.rules, Tally(), 0, 0
+        self.visitors.append(visitor)
         seen = np.zeros(len(self.targets), bool)
-        while pages < self.assumed.pages and not self.standings[-1].stopped:
-            count = int(min(rules.units_per_page, room - gold.dealt - done)) - rules.gold_per_page
-            has_gold = rules.repeat_gold or gold.fresh >= rules.gold_per_page
-            if count < 1 or not has_gold or not self._has_work(seen):
-                break
+        while visitor.room and self._has_work(seen):
             wanting = np.flatnonzero((self.trusted < self.targets) & ~seen)
-            page = self.rng.choice(wanting, min(count, len(wanting)), replace=False)
-            work = Tally(
-                work.right + gold.take(rules.gold_per_page), work.graded + rules.gold_per_page
-            )
-            self.trusted -= seen & (not self.standings[-1].tainted)
-            self.standings[-1], seen[page] = assess(rules, quizzes, work, True), True
-            self.trusted += seen & (not self.standings[-1].tainted)
+            page = self.rng.choice(wanting, min(visitor.room, len(wanting)), replace=False)
+            self.trusted -= seen & (not visitor.standing.tainted)
+            visitor.send(len(page))
+            seen[page] = True
+            self.trusted += seen & (not visitor.standing.tainted)
             self.units += page.tolist()
-            self.people += [len(self.kinds) - 1] * len(page)
-            pages, done = pages + 1, done + len(page)
-        return pages, done
+            self.people += [len(self.visitors) - 1] * len(page)
+        self.counts.update(
+            people=1,
+            paid=int(visitor.pages > 0),
+            pages=visitor.pages,
+            gold=visitor.gold,
+            tainted=visitor.judged - visitor.counted,
+        )
 
     def _has_work(self, seen: np.ndarray) -> bool:
         """Whether a unit is left for someone. Decisions are made only once none is, for speed."""
@@ -152,26 +120,9 @@ class Simulation:
         for answerer in self.answerers:
             given = self.answers[answerer.question.name]
             given += answerer.answer(units[len(given) :], people[len(given) :], kinds)
-        trust = np.array([standing.trust for standing in self.standings], float)
-        tainted = np.array([standing.tainted for standing in self.standings])
+        trust = np.array([visitor.standing.trust for visitor in self.visitors], float)
+        tainted = np.array([visitor.standing.tainted for visitor in self.visitors])
         table = pd.DataFrame(
             {"_item": units, "_worker": people, "_trust": trust[people]} | self.answers
         )
         return table[~tainted[people]]
-
-
-class _Gold:
-    """The gold in the order in which one person meets it; with repeats, round and round."""
-
-    def __init__(self, chances: np.ndarray, rng: np.random.Generator) -> None:
-        self.chances, self.rng, self.dealt = rng.permutation(chances), rng, 0
-
-    @property
-    def fresh(self) -> int:
-        return max(0, len(self.chances) - self.dealt)
-
-    def take(self, count: int) -> int:
-        """How many of the next ones they get right."""
-        chances = self.chances.take(range(self.dealt, self.dealt + count), mode="wrap")
-        self.dealt += count
-        return int((self.rng.random(count) < chances).sum())

@@ -93,13 +93,16 @@ class Estimates:
     low: pd.DataFrame
     high: pd.DataFrame
     # What adaptive collection asks about. A scale: half its interval's width, were it defined.
-    # Single choice: the chance of being the label. Multi choice: the chance of passing Ag4.
+    # Single choice: the chance of being the label. Multi choice: the chance that
+    # calling the option a label, or not, is right or nearly so.
     verdict: pd.DataFrame
     # By worker: n, bias, consistency (1 at best, 0 for answers unrelated to the item).
     raters: pd.DataFrame
     # The part of the differences between items that the predictions explain; 0 if unused.
     skill: float = 0.0
     undefined: str = ""
+    # For multi choice, the chance of passing Ag4; missing where the intervals are.
+    ag4: pd.DataFrame | None = None
 
     @classmethod
     def of(

@@ -7,7 +7,7 @@ by what the other answers say of its rater and its item.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,8 @@ from analysis.stats.labels import tick_matrix
 
 ROUNDS = 3
 AG4 = 0.4
+# No number of answers settles a share that lies at the threshold, so near it either call will do.
+TOLERANCE = 0.1
 # First guesses at the part of an option's variance that lies between items, and between raters.
 ITEM_GUESS, RATER_GUESS = 0.3, 0.1
 # How many answers the crowd's slope and noise are worth beside a rater's own.
@@ -52,9 +54,13 @@ def estimate_shares(
     variance = variance + fit.raters.prior_variance() / crowd.people
     # A share's error shrinks towards 0 and 1, so the variance is restated as a number of answers.
     worth = np.maximum((shares * (1 - shares)).mean(axis=0) / variance - 1, 1)
-    figures = (shares, *_wilson(shares, worth), _passes(shares, worth, np.isin(options, yielding)))
+    above = _above(shares, worth, np.where(shares >= AG4, AG4 - TOLERANCE, AG4 + TOLERANCE))
+    figures = (shares, *_wilson(shares, worth), np.where(shares >= AG4, above, 1 - above))
     raters = crowd.describe_raters(undefined, **fit.rater_figures())
-    return Estimates.of(n, options, figures, raters, skill, undefined)
+    found = Estimates.of(n, options, figures, raters, skill, undefined)
+    passes, yields = _above(shares, worth, AG4), np.isin(options, yielding)
+    passes[:, yields] *= (1 - passes[:, ~yields]).prod(axis=1, keepdims=True)
+    return replace(found, ag4=pd.DataFrame(np.nan if undefined else passes, n.index, options))
 
 
 @dataclass(frozen=True)
@@ -223,9 +229,8 @@ def _wilson(shares: np.ndarray, worth: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return (middle - margin).clip(0, 1), (middle + margin).clip(0, 1)
 
 
-def _passes(shares: np.ndarray, worth: np.ndarray, yields: np.ndarray) -> np.ndarray:
+def _above(shares: np.ndarray, worth: np.ndarray, threshold: np.ndarray | float) -> np.ndarray:
+    """The chance that the true share reaches a threshold, by the matching beta distribution."""
     from scipy.special import betainc
 
-    chances = betainc((1 - shares) * worth, shares * worth, 1 - AG4)
-    chances[:, yields] *= (1 - chances[:, ~yields]).prod(axis=1, keepdims=True)
-    return chances
+    return betainc((1 - shares) * worth, shares * worth, 1 - threshold)

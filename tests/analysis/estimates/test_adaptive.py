@@ -192,3 +192,18 @@ def test_no_unit_waits_once_all_have_their_minimum(doubts, budget, committed, ex
     extend, stop = plan(pd.Series(doubts, dtype=float), budget, Spending(committed, extra, 1))
     assert sorted([*extend, *stop]) == list(range(len(doubts)))
     assert len(extend) <= max(0, budget - committed)
+
+
+def test_a_share_at_the_threshold_is_settled_once_it_is_known_closely():
+    spec = load_preset("art-emotions", ["adaptive.rule=estimate", "adaptive.questions=[face_body]"])
+    # By item: how many people tick a face, and how many do not.
+    votes = {"clear": (5, 0), "few": (2, 3), "many": (32, 48)}
+    votes |= {f"other {n}": (n % 6, 5 - n % 6) for n in range(60)}
+    given = [
+        (item, [code])
+        for item, (faces, rest) in votes.items()
+        for code in ["face"] * faces + ["none"] * rest
+    ]
+    judgments = pd.DataFrame(given, columns=["_item", "face_body"]).assign(_worker=None, _trust=1)
+    doubts = measure_doubt(spec, judgments, {})
+    assert max(doubts["clear"], doubts["many"]) < 1 < doubts["few"]

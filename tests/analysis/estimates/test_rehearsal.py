@@ -5,7 +5,7 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from analysis.estimates.rehearsal import rehearsing
+from analysis.estimates.rehearsal import rehearsing, visitors
 from analysis.estimates.rehearsal.assumptions import Assumptions
 from annotation import rosters
 from annotation.building import odds
@@ -22,6 +22,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture(autouse=True)
 def few_runs(monkeypatch):
     monkeypatch.setattr(rehearsing, "MOST_RUNS", 2)
+    monkeypatch.setattr(visitors, "PEOPLE", 500)
 
 
 def rehearse(job, **assumed):
@@ -45,24 +46,26 @@ def test_a_perfect_crowd_takes_what_it_takes_in_the_real_job(rules):
 
 
 def test_honest_peoples_fate_matches_the_exact_odds(monkeypatch):
-    monkeypatch.setattr(rehearsing, "MOST_RUNS", 8)
-    job = make_job(units=1000, gold=18, units_per_page=2)
+    monkeypatch.setattr(visitors, "PEOPLE", 5_000)
+    job = make_job(units=200, gold=18, units_per_page=2)
     found = rehearse(job, cheats=0, accuracy=0.8)
-    assert found.honest_failed == pytest.approx(
-        1 - odds.passes_quiz(job.rules, [0.8] * 8), abs=0.03
+    assert found.fates.honest_failed == pytest.approx(
+        1 - odds.passes_quiz(job.rules, [0.8] * 8), abs=0.02
     )
-    assert found.honest_stopped == pytest.approx(odds.is_stopped(job.rules, 0.8, 10), abs=0.03)
-    assert (found.trusted_judgments, found.cheats_through) == (5000, None)
+    assert found.fates.honest_stopped == pytest.approx(
+        odds.is_stopped(job.rules, 0.8, 10), abs=0.02
+    )
+    assert (found.trusted_judgments, found.fates.cheats_through) == (1000, None)
     assert found.tainted_judgments > 0
 
 
 def test_gold_that_always_accepts_the_same_grade_lets_half_the_cheats_through():
-    job = make_job(units=400, gold=12)
-    assert rehearse(job, cheats=0.5).cheats_through == pytest.approx(0.5, abs=0.08)
+    job = make_job(units=20, gold=12)
+    assert rehearse(job, cheats=0.5).fates.cheats_through == pytest.approx(0.5, abs=0.08)
     for n, unit in enumerate(job.units.filter(is_gold=True)):
         unit.gold["beauty"]["accepted"] = [str(1 + n % 5)]
         unit.save()
-    assert rehearse(job, cheats=0.5).cheats_through < 0.01
+    assert rehearse(job, cheats=0.5).fates.cheats_through < 0.01
 
 
 def test_more_judgments_cost_more_and_are_more_precise():
@@ -131,7 +134,7 @@ def test_the_api_rehearses_for_admins_alone():
     started = admin.post(url, {"rules": {"judgments_per_unit": 2}, "assumptions": {"cheats": 0}})
     catch_up()
     result = admin.get(started.json()["url"]).json()["result"]
-    assert (result["trusted_judgments"], result["from_cheats"]) == (40, 0)
+    assert (result["trusted_judgments"], result["fates"]["from_cheats"]) == (40, 0)
     assert "cheat:" in admin.post(url, {"assumptions": {"cheat": 1}}).json()["detail"]
     assert admin.post(url, {"rules": {"quiz_pass": 99}}).status_code == 400
     researcher = make_user("bo", job, "researcher")

@@ -235,10 +235,10 @@ def test_a_tick_is_evidence_for_the_options_that_go_with_it():
 
 def test_the_chance_of_passing_ag4_is_calibrated_and_neutral_yields():
     answers, truth = multi_crowd(SEED, items=800, raters=300)
-    chances = estimate_shares(answers, TWELVE).verdict
+    chances = estimate_shares(answers, TWELVE).ag4
     for low, high in ((0, 0.1), (0.1, 0.5), (0.5, 0.9), (0.9, 1)):
         among = ((chances > low) & (chances <= high)).to_numpy()
         passed = (truth >= 0.4).to_numpy()[among].mean()
         assert passed == pytest.approx(chances.to_numpy()[among].mean(), abs=0.08)
-    yielded = estimate_shares(answers, TWELVE, yielding=["0"]).verdict["0"]
+    yielded = estimate_shares(answers, TWELVE, yielding=["0"]).ag4["0"]
     assert (yielded <= chances["0"] * (1 - chances["3"]) + 1e-12).all()
