@@ -32,7 +32,7 @@ def decide_waiting(job: Job) -> int:
         if rules.adaptive.assisted:
             priors = {q.name: load_prior(job, q) for q in deciding_questions(spec)}
     measured = [
-        measure_doubt(spec, _load(spec, sorted(context.union(ids))), priors).reindex(ids)
+        measure_doubt(spec, _load(spec, sorted(context.union(ids))), priors).reindex(list(ids))
         for ids in _batches(sorted(waiting), UNITS_AT_ONCE)
     ]
     budget = rules.adaptive.budget

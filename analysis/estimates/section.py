@@ -122,7 +122,7 @@ def _extremes(subject: Subject, question: Scale, found: pd.DataFrame) -> Table:
                 plain[unit],
                 *(_measure(row[kind], row[low], row[high]) for kind, (low, high) in kinds.items()),
             ]
-            for place, (unit, row) in zip(places, ranked.iloc[places].iterrows(), strict=True)
+            for place, unit, row in ((at, ranked.index[at], ranked.iloc[at]) for at in places)
         ]
 
     labels = ["Rank", "Unit", "People", "Plain mean", *map(str.capitalize, kinds)]
@@ -141,8 +141,8 @@ def _labels(subject: Subject, question: Single | Multi, found: pd.DataFrame) -> 
     plain = (votes.labels(0.4) if is_multi else votes.predominant[~votes.tied]).reindex(
         votes.n.index, fill_value=False
     )
-    chances = found.pivot(index="unit", columns="option", values="ag4" if is_multi else "estimate")
-    chances = chances.reindex(index=plain.index, columns=question.codes).to_numpy(float)
+    by_unit = found.pivot(index="unit", columns="option", values="ag4" if is_multi else "estimate")
+    chances = by_unit.reindex(index=plain.index, columns=question.codes).to_numpy(float)
     likely = chances >= 0.5 if is_multi else chances == chances.max(axis=1, keepdims=True)
     tallies = [plain.to_numpy(bool), likely, chances >= SURE, abs(chances - 0.5) < SURE - 0.5]
 
@@ -187,4 +187,5 @@ def _raters(subject: Subject, questions: list[ChoiceQuestion]) -> Iterator[Block
 
 
 def _measure(value: float, low: float, high: float) -> Measure:
-    return Measure(*(None if np.isnan(x) else round(float(x), 5) for x in (value, low, high)))
+    known = [None if np.isnan(x) else round(float(x), 5) for x in (value, low, high)]
+    return Measure(known[0], known[1], known[2])

@@ -164,4 +164,4 @@ class UnitVotes(JobReaderView):
 
 def _check(query: forms.Form) -> None:
     if not query.is_valid():
-        raise ValidationError({name: list(errors) for name, errors in query.errors.items()})
+        raise ValidationError({name: [*map(str, found)] for name, found in query.errors.items()})

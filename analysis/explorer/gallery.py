@@ -140,8 +140,9 @@ class Gallery:
         sort = self.query.chosen_sort
         if sort.startswith("column:"):
             return [cell or None for cell in self._read(f"_{sort}").iloc[places]]
-        shown = sort in ("likely", "shift", "spread")
-        return self.key[places].astype(float).round(5).tolist() if shown else [None] * len(places)
+        if sort in ("likely", "shift", "spread"):
+            return [float(value) for value in self.key[places]]
+        return [None] * len(places)
 
     def _add_scores(self, cards: list[Card], scale: Scale, places: np.ndarray) -> None:
         grades = self._rows([f"{scale.name}:count:{grade}" for grade in scale.grades], places)

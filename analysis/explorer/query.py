@@ -48,7 +48,9 @@ class Query(UnitQuery):
     most = forms.FloatField(label="Mean up to")
     column = forms.ChoiceField(label="Column")
     holds = forms.CharField(
-        label="… that holds", max_length=200, widget=forms.TextInput({"placeholder": "text, or 10..50"})
+        label="… that holds",
+        max_length=200,
+        widget=forms.TextInput({"placeholder": "text, or 10..50"}),
     )
     sort = forms.ChoiceField(label="Sort by")
     order = forms.ChoiceField(
@@ -62,9 +64,7 @@ class Query(UnitQuery):
         self.choices = {n: q for n, q in spec.questions.items() if isinstance(q, Single | Multi)}
         self.scales = {n: q for n, q in spec.questions.items() if isinstance(q, Scale)}
         self._offer_questions()
-        self._offer(
-            "column", ANY | {name: name for name in self.own} if self.own else {}, "holds"
-        )
+        self._offer("column", ANY | {name: name for name in self.own} if self.own else {}, "holds")
         self._offer("sort", self._sorts())
         # By field, the stored column whose values it lists.
         self.lists = {f"label:{rule.name}": f"{rule.name}:label" for rule in spec.analysis.derived}

@@ -97,9 +97,10 @@ def shifts(series: list[Answered]) -> list[Shift]:
 def _add_grades(answered: Answered, scale: Scale, answers: pd.DataFrame, unit: pd.Index) -> None:
     summary = summarise_scores(answers, scale.grades, unit).iloc[0]
     answered.plain = _numbers(summary[["mean", "low", "high"]].to_dict())
+    counts = count_grades(answers, scale.grades, unit)
     answered.options = [
         Tally(code, scale.describe(code)[0], count, count / answered.n if answered.n else None)
-        for code, count in count_grades(answers, scale.grades, unit).iloc[0].to_dict().items()
+        for code, count in zip(counts.columns, counts.iloc[0].tolist(), strict=True)
     ]
 
 

@@ -84,7 +84,7 @@ class Visitor:
 
 
 def draw_kind(assumptions: Assumptions, rng: np.random.Generator) -> Kind:
-    return Kind(rng.integers(1, 3)) if rng.random() < assumptions.cheats else Kind.HONEST
+    return Kind(int(rng.integers(1, 3))) if rng.random() < assumptions.cheats else Kind.HONEST
 
 
 def follow_crowd(rules: Rules, chances: np.ndarray, assumptions: Assumptions, units: int) -> Fates:

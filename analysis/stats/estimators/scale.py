@@ -206,7 +206,7 @@ def _assist(fit: _Fit, predictions: pd.Series) -> tuple[pd.Series, Belief, float
     (slope,), evidence = regress(x[:, None], observed[:, None], weights)
     if evidence < EVIDENCE:
         return None
-    middle = np.average(x, weights=weights)
+    middle = float(np.average(x, weights=weights))
     expected = np.average(observed, weights=weights) + slope * (predictions - middle)
     term.centre[known] = expected[items[known]]
     fit.run()

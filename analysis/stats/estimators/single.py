@@ -172,8 +172,8 @@ def _assist(
     if known.sum() < 10:
         return None
     base = (chances.sum(axis=0) + 1) / (len(chances) + chances.shape[1])
-    logs = np.log(predictions.clip(1e-3, 1))
-    logs -= np.log(np.exp(logs).mean())
+    bounded = predictions.clip(1e-3, 1)
+    logs = (bounded / bounded.mean()).apply(np.log)
     judged, likelihood = logs.loc[crowd.items[known]].to_numpy(), chances[known] / base
     gains = [
         np.log((_normalise(np.log(base) + power * judged) * likelihood).sum(axis=1)).sum()

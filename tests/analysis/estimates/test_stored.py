@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from analysis.estimates.stored import current_estimates, read_estimates, stored_estimates
+from analysis.imports.importing import import_judgments
 from analysis.priors import drop_prior, store_prior
 from analysis.report.reports import make_report
 from analysis.stats.estimators.scale import estimate_scores
@@ -143,3 +144,22 @@ def test_the_report_counts_labels_by_vote_and_by_estimate(tmp_path):
 def test_the_report_says_why_a_margin_is_undefined(tmp_path):
     job = imported(tmp_path, table([1, 1, 2], ["a", "b", "a"], [3, 3, 3]), "q:scale:1..5")
     assert make_report(job).tables["estimates-precision"].rows[0][-1].undefined == "no variation"
+
+
+@pytest.mark.real_data
+def test_the_four_erratic_video_raters_are_the_ones_marked(real_data):
+    path = real_data / "video-opinion" / "nflx_public_4outliers.csv"
+    job = import_judgments("video", path, "table", ["score:scale"]).job
+    current_estimates(job)
+    marked = [c.recruiter_id for c in job.contributors.all() if c.rater_effects["score"]["low"]]
+    assert sorted(marked) == ["27", "28", "29", "30"]
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize(("name", "accuracy"), [("web", 0.806), ("weather-cf", 0.887)])
+def test_exported_labels_are_as_accurate_as_the_docs_say(real_data, tmp_path, name, accuracy):
+    folder = real_data / "truth" / name
+    job = import_judgments(name, folder / "judgments.csv", "table", ["label:single"]).job
+    labels = exported(job, tmp_path).sort_values("estimate").groupby("id")["option"].last()
+    truth = pd.read_csv(folder / "truth.csv", dtype=str).set_index("item")["truth"]
+    assert (labels[truth.index] == truth).mean() == pytest.approx(accuracy, abs=0.004)
