@@ -47,7 +47,7 @@ def score_path(
     earlier = collections.kept(job).filter(path=where, ranked_by=ranked_by)
     collection = earlier.filter(finished_at=None).last()
     if collection is None or set(collection.versions.only("pk")) != set(versions):
-        name = name or path.resolve().name
+        name = name or "/".join(Path(where).parts[1:][-2:])
         collection = collections.create_collection(job, name, ranked_by, path=where)
     try:
         score_collection(collection, progress)
