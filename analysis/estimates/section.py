@@ -150,7 +150,9 @@ def _labels(subject: Subject, question: Single | Multi, found: pd.DataFrame) -> 
         counts = np.column_stack([tally[members].sum(axis=0) for tally in tallies]).tolist()
         return [[option.text, *row] for option, row in zip(question.options, counts, strict=True)]
 
-    likely_means = "at least 50% likely" if is_multi else "the likeliest option"
+    likely_means = "the likeliest option"
+    if is_multi:
+        likely_means = "at least 50% likely to pass in a large crowd, where luck has no part"
     return subject.table(
         f"estimates-{question.name}-labels",
         f"Units with each {'Ag4 ' * is_multi}label, and how sure that is: {question.name}",

@@ -54,6 +54,8 @@ def estimate_shares(
     variance = variance + fit.raters.prior_variance() / crowd.people
     # A share's error shrinks towards 0 and 1, so the variance is restated as a number of answers.
     worth = np.maximum((shares * (1 - shares)).mean(axis=0) / variance - 1, 1)
+    votes = pd.DataFrame(crowd.item.sum(fit.ticks), crowd.items).reindex(n.index, fill_value=0)
+    shares, worth = _heed_votes(shares, worth, votes.to_numpy(float), n.to_numpy()[:, None])
     above = _above(shares, worth, np.where(shares >= AG4, AG4 - TOLERANCE, AG4 + TOLERANCE))
     figures = (shares, *_wilson(shares, worth), np.where(shares >= AG4, above, 1 - above))
     raters = crowd.describe_raters(undefined, **fit.rater_figures())
@@ -220,6 +222,18 @@ def _assist(
     # Row -1, for an item with no answers, is the prior.
     means = np.vstack([rest.means(), rest.centre])[rows] + expected.to_numpy()
     return n, means, np.vstack([rest.variances(), rest.prior_variance()])[rows], skill
+
+
+def _heed_votes(
+    shares: np.ndarray, worth: np.ndarray, votes: np.ndarray, n: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Keep each share within what its own votes allow (Efron and Morris's limited translation).
+
+    A normal prior would otherwise bury the one item on which everyone ticks a rare option.
+    """
+    low, high = _wilson(votes / np.maximum(n, 1), np.maximum(n, 1e-6))
+    overruled = (shares < low) | (shares > high)
+    return shares.clip(low, high), np.where(overruled, np.minimum(worth, n), worth)
 
 
 def _wilson(shares: np.ndarray, worth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -242,3 +242,13 @@ def test_the_chance_of_passing_ag4_is_calibrated_and_neutral_yields():
         assert passed == pytest.approx(chances.to_numpy()[among].mean(), abs=0.08)
     yielded = estimate_shares(answers, TWELVE, yielding=["0"]).ag4["0"]
     assert (yielded <= chances["0"] * (1 - chances["3"]) + 1e-12).all()
+
+
+def test_a_rare_option_that_everyone_ticks_is_not_shrunk_away():
+    ticked = np.random.default_rng(0).random(10_000) < 0.02
+    ticked[:10] = True
+    given = [["1"] if rare else ["0"] for rare in ticked]
+    found = estimate_shares(table(np.arange(10_000) // 10, np.arange(10_000) % 50, given), FOUR)
+    assert found.estimate["1"][0] > 0.7
+    assert found.ag4["1"][0] > 0.95
+    assert found.estimate["1"][1:].mean() == pytest.approx(0.02, abs=0.005)
