@@ -8,7 +8,7 @@ from typing import Self
 
 import waitress
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
 
 from annotation import addresses
 from annotation.errors import Refusal
@@ -24,10 +24,16 @@ class Server:
     def __init__(self, host: str, port: int) -> None:
         try:
             self.web = waitress.create_server(
-                get_wsgi_application(), host=host, port=port, threads=4, connection_limit=900,
-                asyncore_use_poll=True, ident="", clear_untrusted_proxy_headers=False,
+                get_internal_wsgi_application(),
+                host=host,
+                port=port,
+                threads=4,
+                connection_limit=900,
+                asyncore_use_poll=True,
+                ident="",
+                clear_untrusted_proxy_headers=False,
                 max_request_body_size=settings.MAX_UPLOAD_BYTES + 2**20,
-            )  # fmt: skip
+            )
         except (OSError, OverflowError, ValueError) as error:
             raise Refusal(
                 f"Cannot listen on {host}:{port}: {error}. Try another --port."

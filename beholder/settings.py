@@ -105,8 +105,8 @@ TEMPLATES = [
 ]
 
 DATABASES: dict[str, Any]
-if env.read("BEHOLDER_DATABASE_URL", str, ""):
-    DATABASES = {"default": env.read("BEHOLDER_DATABASE_URL", env.postgres, {})}
+if postgres := env.read("BEHOLDER_DATABASE_URL", env.postgres, None):
+    DATABASES = {"default": postgres}
 else:
     DATABASES = {
         "default": {
