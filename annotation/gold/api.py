@@ -17,8 +17,7 @@ from annotation.api.base import JobAdminView
 from annotation.api.runs import RunSerializer, accepted
 from annotation.gold import contests, files, proposals, reuse, serializers, statistics
 from annotation.gold.serializers import Care, EffectSerializer, GoldSerializer
-from annotation.models import Job, Unit
-from annotation.models.units import Contest, Upload
+from annotation.models import Contest, Job, Unit, Upload
 from annotation.work import gold
 
 

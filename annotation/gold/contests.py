@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 from annotation import audit
 from annotation.errors import Refusal
 from annotation.locking import locked
-from annotation.models import Contributor, Job, Judgment, User
-from annotation.models.units import Contest
+from annotation.models import Contest, Contributor, Job, Judgment, User
 from annotation.work import gold
 
 MAX_LENGTH = 1_000

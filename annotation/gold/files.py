@@ -15,8 +15,7 @@ from annotation import pictures
 from annotation.gold import statistics
 from annotation.intake.formulas import guard
 from annotation.intake.gold import DISABLED_COLUMN
-from annotation.models import Job, Unit
-from annotation.models.units import Contest
+from annotation.models import Contest, Job, Unit
 from annotation.questionnaire.questions import ChoiceQuestion, Multi
 
 Row = dict[str, str]

@@ -12,8 +12,8 @@ from annotation import jobs
 from annotation.errors import Refusal
 from annotation.gold.agreement import Consensus, find_consensus
 from annotation.intake.saving import note_columns
-from annotation.models import Job, Judgment, Unit, User
-from annotation.models.units import WANTS_JUDGMENTS, EditorRating
+from annotation.models import EditorRating, Job, Judgment, Unit, User
+from annotation.models.units import WANTS_JUDGMENTS
 from annotation.questionnaire.adaptive import Adaptive
 from annotation.questionnaire.questions import Answer, ChoiceQuestion
 from annotation.units.curation import MAX_CANDIDATES

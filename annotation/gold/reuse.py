@@ -12,8 +12,8 @@ from annotation.errors import Refusal
 from annotation.intake.gold import store_gold
 from annotation.intake.sources import Entry
 from annotation.intake.units import OnRefused, Report
-from annotation.models import Job, Unit, User
-from annotation.models.units import DEALABLE_GOLD, Upload
+from annotation.models import Job, Unit, Upload, User
+from annotation.models.units import DEALABLE_GOLD
 from annotation.work import gold
 from annotation.work.gold import Effect, Gold
 

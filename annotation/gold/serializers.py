@@ -6,8 +6,7 @@ from rest_framework import serializers
 from annotation.api.addresses import url_for
 from annotation.gold import contests, files
 from annotation.gold.proposals import Criteria
-from annotation.models import Unit
-from annotation.models.units import Contest
+from annotation.models import Contest, Unit
 from annotation.units.api import UnitSerializer
 
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Count, QuerySet
 
 from annotation.gold import contests
-from annotation.models import Job, Judgment
-from annotation.models.units import Contest
+from annotation.models import Contest, Job, Judgment
 from annotation.questionnaire.questions import ChoiceQuestion, Option, as_codes
 from annotation.questionnaire.spec import Spec
 

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from annotation.gold import proposal_views, unit_views, views
-from annotation.models.units import Upload
+from annotation.models import Upload
 from annotation.units import import_views
 
 urlpatterns = [

@@ -17,8 +17,8 @@ from annotation.errors import Refusal
 from annotation.gold import contests, files, reuse, statistics
 from annotation.gold.effects import effect_first
 from annotation.gold.supply import gold_supply
-from annotation.models import Job, Unit
-from annotation.models.units import DEALABLE_GOLD, Contest
+from annotation.models import Contest, Job, Unit
+from annotation.models.units import DEALABLE_GOLD
 from annotation.units.import_views import report_url
 from annotation.work import gold
 

@@ -6,8 +6,7 @@ from annotation.background import Progress
 from annotation.gold import reuse
 from annotation.intake import corpus, gold, units, uploads
 from annotation.intake.sources import open_bundle
-from annotation.models import Run
-from annotation.models.units import Upload
+from annotation.models import Run, Upload
 from annotation.units import curation, gallery
 
 

@@ -18,8 +18,7 @@ from annotation.errors import Refusal
 from annotation.intake import bundles
 from annotation.intake.corpus import Draw
 from annotation.intake.units import OnRefused
-from annotation.models import Job, Run, User
-from annotation.models.units import RefusedRow, Upload, UploadedFile
+from annotation.models import Job, RefusedRow, Run, Upload, UploadedFile, User
 from annotation.wording import counted
 
 RUN_KIND = "import_units"

@@ -1,16 +1,20 @@
 from annotation.models.accounts import AccessLink, Membership, User
 from annotation.models.audit import AuditEntry
 from annotation.models.contributors import Contributor, Link, Person
+from annotation.models.gold import Contest, EditorRating
 from annotation.models.jobs import Job
 from annotation.models.judgments import Judgment
 from annotation.models.pages import Page, Slot
 from annotation.models.runs import Pulse, Run
 from annotation.models.units import Picture, Unit
+from annotation.models.uploads import RefusedRow, Upload, UploadedFile
 
 __all__ = [
     "AccessLink",
     "AuditEntry",
+    "Contest",
     "Contributor",
+    "EditorRating",
     "Job",
     "Judgment",
     "Link",
@@ -19,8 +23,11 @@ __all__ = [
     "Person",
     "Picture",
     "Pulse",
+    "RefusedRow",
     "Run",
     "Slot",
     "Unit",
+    "Upload",
+    "UploadedFile",
     "User",
 ]

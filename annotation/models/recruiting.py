@@ -16,8 +16,8 @@ class Outcome(models.TextChoices):
     """How a visit ended, in the terms of a recruiting service."""
 
     COMPLETED = "completed"
-    NO_CONSENT = "no_consent"
-    FAILED_QUIZ = "failed_quiz"
+    NO_CONSENT = "no_consent", "No consent"
+    FAILED_QUIZ = "failed_quiz", "Failed the quiz"
     STOPPED = "stopped"
     NO_WORK = "no_work", "No work left"
     NOT_ADMITTED = "not_admitted", "Not admitted"

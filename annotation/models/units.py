@@ -2,7 +2,6 @@ import random
 
 from django.db import models
 from django.db.models import F, Q
-from django.utils import timezone
 
 # Partial indexes hold only these rows, so dealing costs the same at any size and stage of a job.
 WANTS_JUDGMENTS = Q(is_gold=False, set_aside=False, trusted_count__lt=F("target"))
@@ -87,70 +86,3 @@ class Unit(models.Model):
 
     def __str__(self) -> str:
         return self.key
-
-
-class Upload(models.Model):
-    """Files that came through the browser or the API, and the import that is made of them."""
-
-    class Kind(models.TextChoices):
-        UNITS = "units"
-        GOLD = "gold"
-
-    job = models.ForeignKey("Job", models.CASCADE, related_name="uploads")
-    kind = models.CharField(max_length=10, choices=Kind)
-    label = models.CharField(max_length=200, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
-    # Empty while files are still arriving.
-    run = models.OneToOneField("Run", models.CASCADE, null=True, related_name="upload")
-
-    def __str__(self) -> str:
-        return self.label
-
-
-class UploadedFile(models.Model):
-    """Kept until its import is over."""
-
-    upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
-    # The sender's name for it, which is never used as a path.
-    name = models.TextField()
-    stored_as = models.CharField(max_length=200)
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class RefusedRow(models.Model):
-    upload = models.ForeignKey(Upload, models.CASCADE, related_name="refused_rows")
-    place = models.TextField()
-    cause = models.TextField()
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.cause}"
-
-
-class EditorRating(models.Model):
-    """A staff member's answers on a candidate for gold. They are in no result."""
-
-    unit = models.ForeignKey(Unit, models.CASCADE, related_name="editor_ratings")
-    editor = models.ForeignKey("User", models.CASCADE, related_name="+")
-    # Empty if they skipped it.
-    answers = models.JSONField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["unit", "editor"], name="rated_once")]
-
-    def __str__(self) -> str:
-        return f"{self.editor} on {self.unit}"
-
-
-class Contest(models.Model):
-    """A contributor's objection to a miss. It is open until dismissed, or the miss is gone."""
-
-    job = models.ForeignKey("Job", models.CASCADE, related_name="contests")
-    judgment = models.OneToOneField("Judgment", models.CASCADE, related_name="contest")
-    text = models.TextField()
-    created_at = models.DateTimeField(default=timezone.now)
-    dismissed = models.BooleanField(default=False)
-
-    def __str__(self) -> str:
-        return f"Contest {self.pk}"

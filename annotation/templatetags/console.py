@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 from django.template.defaultfilters import pluralize
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from annotation import background, rosters
 from annotation.accounts import access
@@ -30,10 +30,7 @@ WHEREABOUTS = {
 @register.inclusion_tag("console/tab.html", takes_context=True)
 def job_tab(context: template.Context, url_name: str, label: str) -> dict[str, Any]:
     """A tab is current on its own page and on the pages below it."""
-    try:
-        url = reverse(url_name, args=[context["job"].slug])
-    except NoReverseMatch:
-        return {}
+    url = reverse(url_name, args=[context["job"].slug])
     path = context["request"].path
     current = path == url if (url_name, label) in EXACT_TABS else path.startswith(url)
     return {"url": url, "label": label, "current": current}

@@ -23,8 +23,7 @@ from annotation.errors import Refusal
 from annotation.intake import uploads
 from annotation.intake.corpus import Draw
 from annotation.locking import locked
-from annotation.models import Unit
-from annotation.models.units import RefusedRow, Upload
+from annotation.models import RefusedRow, Unit, Upload
 from annotation.units import curation, gallery
 from annotation.work import quotas
 

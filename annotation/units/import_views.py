@@ -13,8 +13,7 @@ from annotation.accounts.access import manages_job, staff_user
 from annotation.errors import Refusal
 from annotation.intake import decoding, images, uploads
 from annotation.intake.formulas import guard
-from annotation.models import Job
-from annotation.models.units import Upload
+from annotation.models import Job, Upload
 from annotation.questionnaire.questions import ChoiceQuestion
 from annotation.units.forms import DrawForm
 

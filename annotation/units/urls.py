@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotation.models.units import Upload
+from annotation.models import Upload
 from annotation.units import import_views, views
 
 urlpatterns = [

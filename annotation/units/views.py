@@ -14,8 +14,7 @@ from annotation import background, pictures
 from annotation.accounts.access import manages_job, staff_user
 from annotation.errors import Refusal
 from annotation.gold.statistics import answer_counts
-from annotation.models import Job, Run, Unit
-from annotation.models.units import Upload
+from annotation.models import Job, Run, Unit, Upload
 from annotation.units import curation, gallery, import_views
 from annotation.units.forms import ActionForm, FilterForm, UnitForm
 from annotation.work import quotas
