@@ -33,6 +33,6 @@ def copy_units(run: Run, progress: Progress) -> None:
     starts.copy_units(source, run.job, run.arguments["gold_only"], progress)
 
 
-@background.handler("delete-job", queue="bulk")
+@background.handler(deleting.RUN_KIND, queue="bulk")
 def delete_job(run: Run, progress: Progress) -> None:
-    deleting.remove(run.job, run.requested_at)
+    deleting.remove(run)
