@@ -9,11 +9,13 @@ import unicodedata
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
+
+from django.core.files.storage import default_storage
 
 from annotation.errors import Refusal
 from annotation.intake import images
@@ -68,11 +70,17 @@ def read_image(opener: Opener) -> bytes:
         return images.read_limited(file)
 
 
+class UnusableZip(Refusal):
+    """None of its files has been added."""
+
+
 class Bundle:
     def __init__(self) -> None:
         self.files: dict[str, Opener] = {}
         # For each file that a table has named, the path by which it did.
         self.claimed: dict[str, str] = {}
+        # Why a zip among the files was left out.
+        self.notes: list[str] = []
 
     def add(self, name: str, opener: Opener) -> None:
         name = tidy(name)
@@ -101,7 +109,7 @@ class Bundle:
         try:
             archive = zipfile.ZipFile(file)
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
-            raise Refusal(f"{name} is not a zip, or only part of one.") from error
+            raise UnusableZip(f"{name} is not a zip, or only part of one.") from error
         members = [member for member in archive.infolist() if member.filename[-1:] not in "/\\"]
         _check_zip(members, size, name)
         for member in members:
@@ -148,6 +156,26 @@ class Bundle:
         return found
 
 
+@contextmanager
+def from_storage(files: Iterable[Sequence[str]]) -> Iterator[Bundle]:
+    """Uploaded files, each as its name and where it is stored. Zips are looked into."""
+    bundle, unusable = Bundle(), []
+    with ExitStack() as zips:
+        for name, stored_as in files:
+            if suffix(name) != ".zip" or is_clutter(tidy(name)):
+                bundle.add(name, partial(default_storage.open, stored_as))
+                continue
+            try:
+                bundle.add_zip(zips.enter_context(default_storage.open(stored_as)), name)
+            except UnusableZip as refusal:
+                unusable.append(refusal)
+        # A stray zip in a folder must not cost the upload of all its images.
+        if unusable and not bundle.with_suffix(images.EXTENSIONS):
+            raise unusable[0]
+        bundle.notes += [f"A zip was not used: {refusal}" for refusal in unusable]
+        yield bundle
+
+
 def possible_ids(name: str) -> list[str]:
     """The ids after which a file may be named, the likeliest first."""
     path = PurePosixPath(name)
@@ -157,15 +185,15 @@ def possible_ids(name: str) -> list[str]:
 def _check_zip(members: list[zipfile.ZipInfo], size: int, name: str) -> None:
     expanded = sum(member.file_size for member in members)
     if len(members) > MAX_ZIP_FILES:
-        raise Refusal(f"{name} holds more than {MAX_ZIP_FILES:,} files. Split it.")
+        raise UnusableZip(f"{name} holds more than {MAX_ZIP_FILES:,} files. Split it.")
     if expanded > MAX_ZIP_BYTES:
-        raise Refusal(f"{name} unpacks to more than {MAX_ZIP_BYTES // 10**9} GB. Split it.")
+        raise UnusableZip(f"{name} unpacks to more than {MAX_ZIP_BYTES // 10**9} GB. Split it.")
     if expanded > max(SMALL_ZIP_BYTES, MAX_EXPANSION * size):
-        raise Refusal(f"{name} unpacks to more than {MAX_EXPANSION} times its size.")
+        raise UnusableZip(f"{name} unpacks to more than {MAX_EXPANSION} times its size.")
     if any(member.flag_bits & 0x1 for member in members):
-        raise Refusal(f"{name} has a password. Zip the files again without one.")
+        raise UnusableZip(f"{name} has a password. Zip the files again without one.")
     if not is_plainly_compressed(members):
-        raise Refusal(f"{name} uses a rare kind of compression. Zip the files again with Deflate.")
+        raise UnusableZip(f"{name} uses a rare kind of compression. Zip it again with Deflate.")
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

@@ -67,7 +67,14 @@ def open_source(path: Path, known: Collection[str] = (), prefer: str = "units") 
     bundle = Bundle()
     if path.is_dir():
         bundle.add_folder(path)
-        yield _from_images(bundle, str(path))
+        found = bundle.with_suffix(tables.EXTENSIONS)
+        if prefer in (posixpath.splitext(name)[0].lower() for name in found):
+            with open_bundle(bundle, str(path), known, prefer) as source:
+                yield source
+        else:
+            # A folder on disk often holds other tables, such as exports.
+            hint = f"To use a table, give its path or name it {prefer}.csv."
+            yield _from_images(bundle, str(path), [hint] if found else [])
     elif path.suffix.lower() == ".zip":
         with path.open("rb") as file:
             bundle.add_zip(file, path.name)
@@ -88,6 +95,7 @@ def open_bundle(
     """The bundle's table if it has one, else its images. Of several, that named `prefer` wins."""
     with tempfile.TemporaryDirectory(prefix="beholder-") as scratch:
         table, passed_over = _choose_table(bundle, Path(scratch), known, prefer)
+        passed_over += bundle.notes
         if table is None:
             yield _from_images(bundle, name, passed_over)
             return
@@ -163,7 +171,7 @@ def _from_images(bundle: Bundle, name: str, notes: Collection[str] = ()) -> Sour
             read = partial(bundles.read_image, bundle.files[file])
             yield Entry(shown, shown, shown, read, fault=fault, is_loose=True)
 
-    left_out = [*notes, *_left_out(others, "in no image format")]
+    left_out = [*_left_out(others, "in no image format"), *notes]
     return Source(entries, found.__len__, notes=left_out.copy)
 
 

@@ -69,6 +69,8 @@ def add_units(
         entries = (without_columns(entry, answers) for entry in entries)
     report = store_entries(job, entries, source.count(), progress, on_refused)
     report.notes += source.notes()
+    if not report.rows:
+        report.notes.append("The table has no rows below its header.")
     if answers:
         report.notes.append("The gold columns were not used. Add the table as gold to use them.")
     if report.added or report.updated:

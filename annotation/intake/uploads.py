@@ -1,11 +1,10 @@
 """Files from the browser or the API: kept in storage until a worker has imported them."""
 
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict
 from datetime import timedelta
-from functools import partial
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -57,16 +56,8 @@ def start(upload: Upload, by: User, draw: Draw | None = None) -> Run:
     return run
 
 
-@contextmanager
-def as_bundle(upload: Upload) -> Iterator[bundles.Bundle]:
-    bundle = bundles.Bundle()
-    with ExitStack() as zips:
-        for name, stored_as in upload.files.order_by("pk").values_list("name", "stored_as"):
-            if bundles.suffix(name) == ".zip":
-                bundle.add_zip(zips.enter_context(default_storage.open(stored_as)), name)
-            else:
-                bundle.add(name, partial(default_storage.open, stored_as))
-        yield bundle
+def as_bundle(upload: Upload) -> AbstractContextManager[bundles.Bundle]:
+    return bundles.from_storage(upload.files.order_by("pk").values_list("name", "stored_as"))
 
 
 def fresh_record_of_refusals(upload: Upload) -> OnRefused:

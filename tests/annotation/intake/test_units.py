@@ -198,3 +198,21 @@ def test_a_bad_zip_is_refused_whole(job, tmp_path, monkeypatch, content, cause):
     with pytest.raises(Refusal, match=cause):
         add(job, write(tmp_path, {"a.zip": content}) / "a.zip")
     assert not Unit.objects.exists()
+
+
+def test_a_folder_gives_the_same_units_as_its_zip(job, tmp_path):
+    files = PHOTOS | {"Units.csv": table(["id", "image", "title"], ["1", "a.jpg", "Dawn"])}
+    report, _ = add(job, write(tmp_path, files))
+    assert list(job.units.values_list("key", "title")) == [("1", "Dawn")]
+    assert report.notes == ["Left out 3 files that Units.csv does not name, such as b.jpg."]
+
+
+def test_another_table_in_a_folder_is_only_pointed_out(job, tmp_path):
+    report, _ = add(job, write(tmp_path, PHOTOS | {"export.csv": table(["id"], ["1"])}))
+    assert keys(job) == list(PHOTOS)
+    assert report.notes[-1] == "To use a table, give its path or name it units.csv."
+
+
+def test_a_table_without_rows_says_so(add_table):
+    report, _ = add_table(["id", "image"])
+    assert report.notes == ["The table has no rows below its header."]

@@ -134,3 +134,11 @@ def test_the_api_imports_lists_changes_and_removes(admin, job):
     assert [u["id"] for u in api.get(f"{base}units/?where=year=1889").json()["results"]] == keys(
         job
     )
+
+
+def test_a_stray_zip_does_not_stop_the_images_beside_it(client, job):
+    files = {"a.jpg": image_bytes(), "old.zip": b"cut short", "._old.zip": b"from macOS"}
+    done = upload(client, job, files)
+    assert keys(job) == ["a.jpg"]
+    note = "A zip was not used: old.zip is not a zip, or only part of one."
+    assert done.run.result["notes"] == [note]
