@@ -207,8 +207,7 @@ def test_a_strangers_own_job_opens_nothing_of_another(site):
     ids = {name for name in site.known if name.endswith("_id")}
     routes = [route for route in OF_A_JOB if ids & route.parameters.keys()]
     visits = site.visits(site.stranger, routes, slug="other")
-    answered = [(what, body(r)) for what, r, _ in visits if r.status_code not in (400, 404, 405)]
-    assert [what for what, text in answered if not text.endswith('"results":[]}')] == []
+    assert [what for what, r, _ in visits if r.status_code not in (400, 404, 405)] == []
 
 
 def test_a_researcher_is_refused_all_that_is_for_admins(site):
@@ -240,6 +239,14 @@ def test_the_api_lets_a_researcher_ask_for_exports_and_predictions_alone(site):
 def test_the_jobs_admin_is_refused_nothing_in_it_and_nothing_crashes(site):
     visits = site.visits(site.admin, [r for r in OF_A_JOB if r.name not in CREATE_JOBS])
     assert [what for what, r, _ in visits if r.status_code == 403 or wants_sign_in(r)] == []
+
+
+def test_an_id_too_large_for_the_database_is_not_found(site):
+    visits = []
+    for route in GUARDED:
+        for name in (name for name, kind in route.parameters.items() if kind == "int"):
+            visits += site.visits(site.admin, [route], **{name: 10**25})
+    assert [what for what, r, _ in visits if r.status_code not in (400, 403, 404, 405)] == []
 
 
 def test_a_jobs_admin_does_not_run_the_site(site):

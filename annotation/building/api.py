@@ -8,7 +8,7 @@ from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.mixins import ListModelMixin
-from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -16,6 +16,7 @@ from annotation import jobs
 from annotation.accounts import access
 from annotation.api.addresses import url_for
 from annotation.api.base import JobAdminView, JobReaderView, StaffView
+from annotation.api.parsers import JSONParser
 from annotation.building import changes, deleting, editing, readiness, starts
 from annotation.building.forecast import forecast
 from annotation.intake.images import read_limited, store_picture

@@ -14,9 +14,20 @@ GONE = "Someone has just changed or removed that. Look at the questions again."
 
 
 def free_name(wording: str, taken: Collection[str], fallback: str) -> str:
-    """A name for a step, question or option, from the first words of its wording."""
-    words = slugify(wording).replace("-", "_").split("_")
-    stem = "_".join(words[:5])[:50].lstrip("0123456789_") or fallback
+    """A name for a step or question, from the first words of its wording."""
+    return _unused(_first_words(slugify(wording)).lstrip("0123456789_") or fallback, taken)
+
+
+def free_code(label: str, taken: Collection[str]) -> str:
+    """An option's code is read in exports, so it keeps the label's digits and alphabet."""
+    return _unused(_first_words(slugify(label, allow_unicode=True)) or "option", taken)
+
+
+def _first_words(slug: str) -> str:
+    return "_".join(slug.replace("-", "_").split("_")[:5])[:50]
+
+
+def _unused(stem: str, taken: Collection[str]) -> str:
     numbered = (f"{stem}_{n}" for n in range(2, len(taken) + 3))
     return next(name for name in (stem, *numbered) if name not in taken)
 

@@ -122,6 +122,12 @@ def _about_setup(job: Job) -> Iterator[Finding]:
         )
     if not job.spec.instructions:
         yield Finding("It has no instructions.", "setup")
+    if job.rules.min_seconds_per_page >= 60 * job.rules.lease_minutes:
+        yield Finding(
+            "A page's lease lapses before it may be sent, so units will get more judgments than "
+            "their target. Lengthen the lease.",
+            "setup-rules",
+        )
     within = job.rules.deal_within
     if within and within not in ("title", *job.unit_columns) and job.units.exists():
         yield Finding(

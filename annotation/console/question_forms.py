@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from annotation.building.editing import Data, free_name
+from annotation.building.editing import Data, free_code, free_name
 from annotation.errors import Refusal
 from annotation.questionnaire.questions import ChoiceQuestion, Question
 from annotation.questionnaire.spec import Spec
@@ -117,7 +117,7 @@ class QuestionForm(forms.Form):
             if not option["code"] and kind == "scale":
                 option["code"] = str(int(previous) + 1) if _is_whole(previous) else previous
             elif not option["code"]:
-                option["code"] = free_name(option["label"], [o["code"] for o in options], "option")
+                option["code"] = free_code(option["label"], [o["code"] for o in options])
             if "|" in option["code"]:
                 raise Refusal(f"A code cannot hold |, as {option['code']} does.")
             option["exclusive"] &= kind == "multi"

@@ -925,8 +925,8 @@ class Migration(migrations.Migration):
                         blank=True,
                         choices=[
                             ("completed", "Completed"),
-                            ("no_consent", "No Consent"),
-                            ("failed_quiz", "Failed Quiz"),
+                            ("no_consent", "No consent"),
+                            ("failed_quiz", "Failed the quiz"),
                             ("stopped", "Stopped"),
                             ("no_work", "No work left"),
                             ("not_admitted", "Not admitted"),

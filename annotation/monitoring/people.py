@@ -50,8 +50,8 @@ class Profile:
 @dataclass(frozen=True)
 class Comparison:
     profile: Profile
-    # An option, with its percentage of their ticks and of everyone else's.
-    shares: list[tuple[Option, int, int]]
+    # An option, with its percentage of their ticks and of everyone else's, if they have any.
+    shares: list[tuple[Option, int, int | None]]
 
 
 def select(job: Job, group: str, order: str, question: str) -> QuerySet[Contributor]:
@@ -97,7 +97,7 @@ def compare_with_crowd(job: Job, contributor: Contributor) -> list[Comparison]:
                 (
                     option,
                     round(100 * n / total),
-                    round(100 * others[option.code] / (others.total() or 1)),
+                    round(100 * others[option.code] / others.total()) if others.total() else None,
                 )
                 for option, n in zip(own.question.options, own.counts, strict=True)
             ]

@@ -1,5 +1,6 @@
 """Specs as YAML: presets, users' files and KEY=VALUE overrides."""
 
+import difflib
 import io
 from collections.abc import Iterable
 from pathlib import Path
@@ -86,7 +87,7 @@ def _apply(data: dict[str, Any], override: str) -> None:
     path = key.split(".")
     if path[0] not in Spec.model_fields:
         if path[0] not in Rules.model_fields:
-            raise Refusal(f"There is no setting {key}. Rules: {', '.join(Rules.model_fields)}.")
+            raise Refusal(f"There is no setting {key}. {_suggest(key)}")
         path.insert(0, "rules")
     value: object
     if key in TEXT_KEYS:
@@ -100,6 +101,13 @@ def _apply(data: dict[str, Any], override: str) -> None:
         node[int(path[-1]) if isinstance(node, list) else path[-1]] = value
     except (AttributeError, IndexError, TypeError, ValueError) as error:
         raise Refusal(f"There is no setting {key}.") from error
+
+
+def _suggest(key: str) -> str:
+    known = [*Rules.model_fields, *Spec.model_fields]
+    if close := difflib.get_close_matches(key.lower(), known, 1, 0.8):
+        return f"Did you mean {close[0]}?"
+    return f"Rules: {', '.join(Rules.model_fields)}."
 
 
 def _explain(location: tuple[int | str, ...], message: str) -> str:

@@ -8,13 +8,13 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.mixins import ListModelMixin
-from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import rosters
 from annotation.api.addresses import url_for
 from annotation.api.base import JobAdminView
+from annotation.api.parsers import JSONParser
 from annotation.models import Link
 from annotation.models.recruiting import Invitation, Outcome
 from annotation.recruiting import admission, links
@@ -125,9 +125,10 @@ class InvitedSerializer(serializers.Serializer):
 
 class InvitationList(LinkView, ListModelMixin):
     serializer_class = ContributorInvitationSerializer
+    queryset = Invitation.objects.none()
 
     def get_queryset(self) -> QuerySet[Invitation]:
-        return Invitation.objects.filter(link__job=self.job, link=self.kwargs.get("link_id"))
+        return Invitation.objects.filter(link=self.link)
 
     @extend_schema(tags=TAGS, summary="List invitations")
     def get(self, request: Request, **_: Any) -> Response:

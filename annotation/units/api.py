@@ -200,4 +200,5 @@ class RefusedRows(JobAdminView, ListAPIView):
     queryset = RefusedRow.objects.none()
 
     def get_queryset(self) -> QuerySet[RefusedRow]:
-        return get_object_or_404(self.job.uploads, run=self.kwargs["run_id"]).refused_rows.all()
+        run = get_object_or_404(self.job.runs, pk=self.kwargs["run_id"])
+        return get_object_or_404(self.job.uploads, run=run).refused_rows.all()

@@ -43,6 +43,17 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// A double click sends a form once. The block lapses, since a download leaves the page in place.
+const justSent = new Set();
+addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
+  const sender = event.submitter ?? event.target;
+  if (justSent.has(sender)) return event.preventDefault();
+  justSent.add(sender);
+  setTimeout(() => justSent.delete(sender), 5000);
+});
+addEventListener("pageshow", () => justSent.clear());
+
 for (const form of document.querySelectorAll("[data-send-files]")) {
   form.addEventListener("change", () => form.requestSubmit());
 }

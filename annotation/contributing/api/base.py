@@ -8,13 +8,13 @@ from django.template.defaultfilters import filesizeformat
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
-from rest_framework.parsers import JSONParser
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from annotation.api.authentication import bearer_token
 from annotation.api.base import ApiView
+from annotation.api.parsers import JSONParser
 from annotation.errors import Refusal
 from annotation.models import Contributor
 from annotation.models.recruiting import TOKEN

@@ -10,7 +10,7 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 
 from annotation import jobs, pictures
-from annotation.building import deleting, editing, packing, starts
+from annotation.building import deleting, editing, packing, readiness, starts
 from annotation.errors import Refusal
 from annotation.intake.images import store_picture
 from annotation.models import Job, Judgment, Person, Picture
@@ -184,6 +184,25 @@ def test_a_deleted_job_leaves_only_what_other_jobs_use():
     assert [default_storage.exists(name) for name in (example, export, shared)] == [0, 0, 1]
 
 
+def test_a_deletion_that_fails_is_tried_again_and_leaves_no_file(monkeypatch):
+    job = make_job()
+    names = [pictures.rendition_name(unit.picture_id) for unit in job.units.all()]
+    deleting.delete_job(job, None)
+    deleting.delete_job(job, None)
+
+    def unreachable(name):
+        raise ConnectionError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(default_storage, "delete", unreachable)
+        catch_up()
+    assert job.runs.get(kind=deleting.RUN_KIND).state == "failed"
+    catch_up()
+    assert not Job._base_manager.exists()
+    assert not Picture.objects.exists()
+    assert not any(map(default_storage.exists, names))
+
+
 def test_the_commands_create_check_and_launch(capsys):
     call_command("create_job", "empty", "--preset", "beauty", "--set", "quiz_size=6")
     with pytest.raises(CommandError, match=r"(?s)no units to judge.*need 7"):
@@ -191,3 +210,23 @@ def test_the_commands_create_check_and_launch(capsys):
     job = make_job(launch=False)
     call_command("launch_job", "study")
     assert capsys.readouterr().out.splitlines()[-1] == jobs.join_url(job)
+
+
+def test_a_misspelt_setting_is_met_with_the_right_one():
+    with pytest.raises(Refusal, match=r"Did you mean judgments_per_unit\?"):
+        load_preset("beauty", ["judgements-per-unit=3"])
+
+
+@pytest.mark.parametrize(
+    ("label", "code"),
+    [("18-24", "18_24"), ("5 or more", "5_or_more"), ("Книги", "книги"), ("?", "option_2")],
+)
+def test_an_options_code_is_made_from_its_label(label, code):
+    assert editing.free_code(label, ["option"]) == code
+
+
+def test_the_launch_check_notices_a_lease_that_no_page_can_meet():
+    job = make_job(lease_minutes=1, min_seconds_per_page=60)
+    assert any("lease lapses" in finding.text for finding in readiness.warnings(job))
+    jobs.set_rules(job, {"lease_minutes": 2}, None)
+    assert not any("lease lapses" in finding.text for finding in readiness.warnings(job))

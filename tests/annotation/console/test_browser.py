@@ -100,3 +100,19 @@ def test_every_page_is_accessible_and_fits(tab, visit):
     look("contributor", "study", careless.pk)
     look("new-link", "study", query="?kind=prolific")
     look("invitations", "study", invited.pk)
+
+
+def test_a_slow_double_click_sends_a_form_once(tab, visit):
+    job = make_job()
+    visit("new-link", job.slug, query="?kind=prolific")
+    sent = []
+
+    def stay_on_the_page(route):
+        sent.append(route.request.method)
+        route.fulfill(status=204)
+
+    tab.route(lambda url: "kind=prolific" in url, stay_on_the_page)
+    for _ in range(2):
+        tab.get_by_role("button", name="Add the link").click()
+        tab.wait_for_timeout(200)
+    assert sent == ["POST"]
