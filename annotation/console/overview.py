@@ -37,6 +37,7 @@ def job_list(request: HttpRequest) -> HttpResponse:
 def overview(request: HttpRequest, job: Job) -> HttpResponse:
     context = _live(job) | {
         "join_url": jobs.join_url(job),
+        "uses_a_service": job.links.filter(closed=False).exclude(id_parameter="").exists(),
         "entries": job.audit_entries.select_related("user").order_by("-pk")[:5],
         "copying": job.runs.filter(kind="copy-units").first(),
         "concerns": concerns(job),

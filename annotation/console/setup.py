@@ -2,10 +2,11 @@
 
 import hashlib
 import io
+from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
@@ -43,6 +44,15 @@ class TextsForm(forms.Form):
     consent = MarkdownField("The first thing people read. They agree to it before they join.")
     instructions = MarkdownField("Shown next, above the options' descriptions and examples.")
 
+    def __init__(self, job: Job, posted: QueryDict | None) -> None:
+        super().__init__(posted, initial=job.spec.model_dump(include=set(self.base_fields)))
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def apply(self, spec: dict[str, Any]) -> None:
+        """Only what was changed, so that a page left open undoes nobody's edits."""
+        spec.update({name: self.cleaned_data[name] for name in self.changed_data})
+
 
 class SpecForm(forms.Form):
     text = forms.CharField(
@@ -55,12 +65,15 @@ class SpecForm(forms.Form):
 
 @manages_job
 def texts(request: HttpRequest, job: Job) -> HttpResponse:
-    initial = job.spec.model_dump(include=set(TextsForm.base_fields))
-    form = TextsForm(request.POST or None, initial=initial)
+    form = TextsForm(job, request.POST or None)
     if form.is_valid():
-        with announced(request, "The texts are saved."):
-            jobs.edit_spec(job, lambda spec: spec.update(form.cleaned_data), staff_user(request))
-        return redirect("setup", job.slug)
+        try:
+            jobs.edit_spec(job, form.apply, staff_user(request))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "The texts are saved.")
+            return redirect("setup", job.slug)
     context = {"job": job, "form": form, "long_texts": [form["consent"], form["instructions"]]}
     return render(request, "console/setup/texts.html", context)
 

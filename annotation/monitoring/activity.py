@@ -76,7 +76,7 @@ class Funnel:
             ("Read the instructions", self.read_instructions),
             *(quiz if self.has_quiz else []),
             ("Sent work", self.worked),
-            ("Are trusted", self.trusted),
+            ("Still trusted", self.trusted),
         ]
 
 

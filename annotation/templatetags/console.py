@@ -20,6 +20,9 @@ register.simple_tag(background.is_healthy, name="background_is_healthy")
 EXACT_TABS = {("job", "Overview"), ("setup", "Texts")}
 WHEREABOUTS = {
     **dict(Exit.choices),
+    # The job may have reopened since they were told so.
+    Exit.FINISHED: "Found the job finished",
+    Exit.PAUSED: "Found the job paused",
     "imported": "Imported",
     "instructions": "At the instructions",
     "quiz": "At the quiz",

@@ -25,18 +25,25 @@ class ImportCommand(BeholderCommand):
             with tqdm.external_write_mode():
                 self.stderr.write(f"{place}: {cause}")
 
+    def name_duplicates(self, job: Job, report: Report) -> None:
+        repeated = job.units.filter(duplicate_of__isnull=False).order_by("pk")
+        if not report.updated:
+            # Only the new units are news, and they are the last.
+            earlier = job.units.order_by("-pk").values_list("pk", flat=True)[report.added :]
+            repeated = repeated.filter(pk__gt=earlier.first() or 0)
+        if count := repeated.count():
+            self.say(f"Found {counted(count, 'duplicate image')}:")
+        for key, first in repeated.values_list("key", "duplicate_of__key")[:DUPLICATES_NAMED]:
+            self.say(f"  {key} looks like {first}")
+        if count > DUPLICATES_NAMED:
+            self.say("  The Units tab shows them all.")
+
     def conclude(self, job: Job, report: Report, noun: str) -> None:
         unchanged = f" {report.unchanged:,} had not changed." if report.unchanged else ""
         self.say(f"Added {counted(report.added, noun)} and updated {report.updated:,}.{unchanged}")
         for note in report.notes:
             self.say(note)
-        if report.duplicates:
-            self.say(f"The job has {counted(report.duplicates, 'duplicate image')}:")
-            repeated = job.units.filter(duplicate_of__isnull=False).order_by("pk")
-            for key, first in repeated.values_list("key", "duplicate_of__key")[:DUPLICATES_NAMED]:
-                self.say(f"  {key} looks like {first}")
-            if report.duplicates > DUPLICATES_NAMED:
-                self.say("  The Units tab shows them all.")
+        self.name_duplicates(job, report)
         if report.refused:
             raise Refusal(f"Refused {counted(report.refused, 'row')}, named above.")
 

@@ -83,6 +83,21 @@ def test_saving_any_form_untouched_changes_nothing(client):
     assert (spec(), job.audit_entries.count()) == (job.spec, logged)
 
 
+def test_a_page_left_open_does_not_undo_newer_texts(client):
+    job = make_job()
+    opened = client.get(url("setup"))
+    jobs.edit_spec(job, lambda spec: spec.update(consent="As the ethics board asked."), None)
+    send(client, url("setup"), {"title": "Renamed"}, opened)
+    assert (spec().title, spec().consent) == ("Renamed", "As the ethics board asked.")
+
+
+def test_the_overview_sends_those_who_recruit_through_a_service_to_its_link(client):
+    job = make_job()
+    assert "This is the open link" not in client.get(url("job")).text
+    links.add_link(job, "prolific", {}, None)
+    assert "This is the open link" in client.get(url("job")).text
+
+
 def test_the_form_holds_every_rule():
     names = {name.split("-")[-1] for name in RulesForm(make_job(), None).fields}
     assert names >= (Rules.model_fields | Adaptive.model_fields).keys() - {"adaptive"}

@@ -216,3 +216,15 @@ def test_another_table_in_a_folder_is_only_pointed_out(job, tmp_path):
 def test_a_table_without_rows_says_so(add_table):
     report, _ = add_table(["id", "image"])
     assert report.notes == ["The table has no rows below its header."]
+
+
+def test_the_command_names_only_the_duplicates_that_it_brought(job, tmp_path):
+    def said(folder, files):
+        call_command(
+            "add_units", "study", write(tmp_path / folder, files), stdout=(out := io.StringIO())
+        )
+        return out.getvalue().splitlines()[1:]
+
+    twins = {"a.jpg": image_bytes(1), "b.jpg": image_bytes(1)}
+    assert said("first", twins) == ["Found 1 duplicate image:", "  b.jpg looks like a.jpg"]
+    assert said("second", {"c.jpg": image_bytes(2)}) == []
