@@ -1,4 +1,5 @@
 import os
+import random
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,11 @@ def pytest_runtest_makereport(item, call):
         report.outcome = "failed"
         report.longrepr = f"Skipped in CI: {call.excinfo.value}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def seeded_dealing():
+    random.seed(0)
 
 
 @pytest.fixture(scope="session")
