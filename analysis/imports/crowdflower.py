@@ -7,6 +7,7 @@ from analysis.imports.batch import Batch, Flags, UnitColumns, Worker, require_co
 from analysis.imports.cells import read_cell, read_flag, read_time, read_trust
 from analysis.imports.questions import Declared, choose_questions
 from annotation.background import Progress
+from annotation.errors import Refusal
 from annotation.intake.tables import Table, read_table
 from annotation.questionnaire.spec import Spec
 
@@ -21,6 +22,11 @@ def read_crowdflower(
     path: Path, name: str, spec: Spec | None, declared: Sequence[Declared], progress: Progress
 ) -> Batch:
     table = read_table(path, [*NEEDED, *OPTIONAL], name)
+    if "_trusted_judgments" in table.columns and "_worker_id" not in table.columns:
+        raise Refusal(
+            f"{name} is not a CrowdFlower full report but an aggregated one, which holds no "
+            "judgments. The full report's name starts with f."
+        )
     require_columns(name, table.columns, NEEDED, "a CrowdFlower full report")
     rest = [column for column in table.columns if not column.startswith("_")]
     questions = choose_questions(name, rest, spec, declared, _answer_columns(table, rest))

@@ -10,12 +10,15 @@ from annotation.intake.tables import read_table
 from annotation.questionnaire.files import load_preset
 from annotation.questionnaire.spec import Spec
 
+FILE = "beauty-icwsm15-dataset.tsv"
 COLUMNS = ID, CATEGORY, SCORES = "#flickr_photo_id", "category", "beauty_scores"
 
 
 def read_flickr_beauty(
     path: Path, name: str, spec: Spec | None, declared: Sequence[Declared], progress: Progress
 ) -> Batch:
+    if (path / FILE).is_file():
+        path, name = path / FILE, FILE
     table = read_table(path, COLUMNS, name)
     require_columns(name, table.columns, COLUMNS, "the Flickr beauty release")
     scales = [q.name for q in spec.questions.values() if q.kind == "scale"] if spec else []

@@ -1,6 +1,7 @@
 """Importing judgments. A file is read and checked whole before anything of it is stored."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,12 +16,14 @@ from analysis.imports.wikiart import read_wikiart
 from annotation import audit, jobs
 from annotation.background import Progress, no_progress
 from annotation.errors import Refusal
+from annotation.intake.tables import read_table
 from annotation.models import Job, User
 from annotation.questionnaire.questions import Answer, Answers
 from annotation.questionnaire.spec import Spec
 from annotation.wording import counted
 
 MAX_PROBLEMS = 10
+TELLING_COLUMNS = {"_worker_id": "crowdflower", "beauty_scores": "flickr-beauty", "item": "table"}
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,14 @@ def import_judgments(
     job = None if must_be_new else Job.objects.filter(slug=slug).first()
     infer = job is None or (infer and may_infer(job))
     spec = job.spec if job and not infer else None
-    batch = READERS[format].read(path, name or path.name, spec, declared, progress)
+    try:
+        batch = READERS[format].read(path, name or path.name, spec, declared, progress)
+    except Refusal as refusal:
+        if (likely := recognise(path)) in ("", format):
+            raise
+        raise Refusal(
+            f"{refusal}\nTry the format {likely} ({READERS[likely].title}), which it looks like."
+        ) from None
     if not batch.judgments:
         raise Refusal(f"{batch.name} has no judgments.")
     spec = spec or infer_spec(slug, batch, declared)
@@ -90,6 +100,16 @@ def import_judgments(
     imported = Imported(job, store_batch(job, batch, answers, progress), batch.notes)
     audit.record(job, by, imported.summary.removesuffix("."))
     return imported
+
+
+def recognise(path: Path) -> str:
+    """The format that a file seems to have, or ""."""
+    if "wikiart" in path.name.casefold() and (path.is_dir() or path.suffix.lower() == ".zip"):
+        return "wikiart"
+    with suppress(Refusal):
+        columns = read_table(path, TELLING_COLUMNS).columns
+        return next(format for column, format in TELLING_COLUMNS.items() if column in columns)
+    return ""
 
 
 def may_infer(job: Job) -> bool:

@@ -23,6 +23,10 @@ MAX_CODE = 200
 MAX_TEXT = 10_000
 # With this share of numbers a column is a scale, and its other cells are mistakes to report.
 MOSTLY = 0.75
+# How SPSS and its users write "no answer".
+MISSING_CODES = (99, 999, 9999)
+# Whole numbers under these names stand for classes, whose mean would be nonsense.
+CLASS_NAMES = ("label", "class")
 
 _DECLARATION = re.compile(rf"(?P<column>.+?):(?P<kind>{'|'.join(KINDS)})(:(?P<options>.+))?")
 _RANGE = re.compile(r"(-?\d{1,9})\.\.(-?\d{1,9})")
@@ -108,7 +112,16 @@ def infer_spec(title: str, batch: Batch, declared: Sequence[Declared]) -> Spec:
                 values[cells[at].strip()] += uses[place]
             del values[""]
             where = f"{batch.name}, column {column}"
-            question = _infer_question(where, values, given.get(name))
+            if name not in given and (code := _missing_code(values)):
+                row = next(
+                    batch.first_rows[n] for c, n in batch.cells.items() if c[at].strip() == code
+                )
+                raise Refusal(
+                    f"{batch.name}, row {row}, column {column}: {code} is far from the other "
+                    "scores. If it means no answer, empty those cells. If it is a score, give "
+                    f"the scale's range, as in --question '{column}:scale:0..100'."
+                )
+            question = _infer_question(where, values, given.get(name), name in CLASS_NAMES)
             questions.append({"name": name, "prompt": column, **question})
             batch.notes.append(f"Read {column} as {_describe(question)}.")
         described = {"title": title, "steps": [{"name": "image", "questions": questions}]}
@@ -139,8 +152,21 @@ def _matching_preset(batch: Batch) -> Spec | None:
     return None
 
 
-def _infer_question(where: str, values: Counter[str], declared: Declared | None) -> dict[str, Any]:
+def _missing_code(values: Counter[str]) -> str:
+    """A cell such as -999 among small scores, which would pass for the end of the scale."""
+    sizes = {cell: abs(number) for cell in values if (number := as_number(cell)) is not None}
+    largest = max((size for size in sizes.values() if size not in MISSING_CODES), default=math.inf)
+    return next(
+        (c for c, size in sizes.items() if size in MISSING_CODES and size >= 9 * largest), ""
+    )
+
+
+def _infer_question(
+    where: str, values: Counter[str], declared: Declared | None, holds_classes: bool
+) -> dict[str, Any]:
     kind = declared.kind if declared else _guess_kind(values)
+    if not declared and kind == "scale" and holds_classes and all(map(_is_whole, _codes(values))):
+        kind = "single"
     given = declared.options if declared else ()
     if kind == "text":
         return {"kind": kind, "required": False, "max_length": MAX_TEXT}
@@ -170,6 +196,10 @@ def _guess_kind(values: Counter[str]) -> str:
     if not given or seldom_repeated or len(codes) > MAX_OPTIONS or max(map(len, codes)) > MAX_CODE:
         return "text"
     return "multi" if any(len(split_ticks(cell)) > 1 for cell in given) else "single"
+
+
+def _is_whole(cell: str) -> bool:
+    return (number := as_number(cell)) is not None and number.is_integer()
 
 
 def _codes(values: Iterable[str]) -> list[str]:

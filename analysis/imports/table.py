@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from analysis.imports.batch import NO_FLAGS, Batch, Flags, UnitColumns, Worker, require_columns
+from analysis.imports.batch import NO_FLAGS, Batch, Flags, UnitColumns, Worker
 from analysis.imports.cells import read_cell, read_flag, read_time, read_trust
-from analysis.imports.questions import Declared, choose_questions
+from analysis.imports.columns import WORKER_NAMES, find_item, find_non_answers, named_like
+from analysis.imports.questions import Declared, choose_questions, question_name
 from annotation.background import Progress
 from annotation.errors import Refusal
-from annotation.intake.tables import read_table
+from annotation.intake.tables import NoKnownColumns, Table, read_table
 from annotation.questionnaire.spec import Spec
 
 # The export's columns before the answers. One that a question is named after starts with `_`.
@@ -26,18 +27,32 @@ TOTALS = ("total", "grand total", "sum", "average", "mean")
 def read_judgment_table(
     path: Path, name: str, spec: Spec | None, declared: Sequence[Declared], progress: Progress
 ) -> Batch:
-    table = read_table(path, ["item", "worker", "tainted", *ABOUT_UNIT], name)
+    table = _open(path, name)
     own = {key: f"_{key}" if f"_{key}" in table.columns else key for key in ABOUT_JUDGMENT}
-    require_columns(name, table.columns, [own["item"]], "a table of judgments")
     # Elsewhere `trust` may well be a rating of how trustworthy a face looks.
     has_flags = own["tainted"] in table.columns
     if not has_flags:
         own = {key: own[key] for key in ("item", "worker")}
-    rest = [column for column in table.columns if column not in own.values()]
+    asked = {question_name(one.column) for one in declared} | set(spec.questions if spec else ())
+    spare = [column for column in table.columns if question_name(column) not in asked]
+    # A second id of the worker must not end up among the answers, which are published.
+    people = [] if has_flags else named_like(spare, WORKER_NAMES)
+    if own["item"] not in table.columns:
+        own["item"] = find_item(table, spare)
+    if own["worker"] not in table.columns and people:
+        own["worker"] = people.pop(0)
+    notes = [f"Read {own[key]} as the {key}." for key in own if own[key].lstrip("_") != key]
+    notes += [f"Left out {column}, since it names people." for column in people]
+
+    rest = [column for column in table.columns if column not in (*own.values(), *people)]
     answerable = [column for column in rest if not column.startswith(UNIT_PREFIX)]
     by_default = [column for column in answerable if column not in ABOUT_UNIT] or answerable
+    if not has_flags and not declared and set(answerable) <= set(spare):
+        for column, why in find_non_answers(table, by_default, own["item"], own["worker"]).items():
+            by_default = [other for other in by_default if other != column]
+            notes.append(f"Took {column} for no question, since {why}. --question overrules that.")
     questions = choose_questions(name, answerable, spec, declared, by_default)
-    batch, answer_columns = Batch(name, "table", questions), list(questions.values())
+    batch, answer_columns = Batch(name, "table", questions, notes=notes), list(questions.values())
     about_units = UnitColumns(column for column in rest if column not in answer_columns)
     for row in table.rows:
         cells, flags = row.cells, NO_FLAGS
@@ -55,6 +70,15 @@ def read_judgment_table(
     about_units.hand_to(batch, UNIT_PREFIX)
     _refuse_total(batch)
     return batch
+
+
+def _open(path: Path, name: str) -> Table:
+    known = ["item", "worker", "tainted", *ABOUT_UNIT]
+    try:
+        return read_table(path, known, name)
+    except NoKnownColumns:
+        # Its header is then the first full row, which may name the item in another way.
+        return read_table(path, name=name)
 
 
 def _refuse_total(batch: Batch) -> None:

@@ -1,0 +1,104 @@
+"""What the columns of someone else's table are: the item, the worker, answers, or none of these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from analysis.imports.cells import as_number, is_missing, read_time
+from analysis.imports.questions import MAX_OPTIONS
+from annotation.errors import Refusal
+from annotation.intake.tables import Table, plain
+
+# Not `id`, which as often numbers the rows, nor `subject`, which may be what a picture shows.
+ITEM_NAMES = (
+    "item_id", "unit", "unit_id", "task", "task_id", "stimulus", "stimulus_id", "image", "image_id",
+    "file", "filename",
+)  # fmt: skip
+WORKER_NAMES = (
+    "worker_id", "workerid", "rater", "rater_id", "annotator", "annotator_id", "contributor",
+    "contributor_id", "participant", "participant_id", "subject_id", "user", "user_id",
+    "prolific_pid",
+)  # fmt: skip
+# People do not agree, or repeat themselves, this many times without one exception.
+TELLING_REPEATS = 20
+
+
+def named_like(columns: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The columns that have one of these names, in the order of the names."""
+    return [column for name in names for column in columns if plain(column) == name]
+
+
+def find_item(table: Table, columns: Sequence[str]) -> str:
+    """The column that stands for a missing `item`."""
+    found = named_like(columns, ITEM_NAMES)
+    if len(found) != 1:
+        raise Refusal(
+            f"{table.name} is not a table of judgments: it has no column item. Give that name to "
+            f"the one that says what was judged. It has: {', '.join(c[:40] for c in columns[:12])}"
+        )
+    return found[0]
+
+
+@dataclass
+class _Dependence:
+    """Whether a column has one value for each item, or for each worker."""
+
+    values: dict[str, str] = field(default_factory=dict)
+    repeats: int = 0
+    broken: bool = False
+
+    def see(self, owner: str, cell: str) -> None:
+        if self.broken or not owner:
+            return
+        self.repeats += owner in self.values
+        self.broken = self.values.setdefault(owner, cell) != cell
+
+    @property
+    def holds(self) -> bool:
+        return not self.broken and self.repeats >= TELLING_REPEATS
+
+
+@dataclass
+class _Survey:
+    on_item: _Dependence = field(default_factory=_Dependence)
+    on_worker: _Dependence = field(default_factory=_Dependence)
+    cells: set[str] = field(default_factory=set)
+
+    def see(self, item: str, worker: str, cell: str) -> None:
+        if not is_missing(cell):
+            self.on_item.see(item, cell)
+            self.on_worker.see(worker, cell)
+            if len(self.cells) <= MAX_OPTIONS:
+                self.cells.add(cell)
+
+    @property
+    def objection(self) -> str:
+        """Why these are no answers, or ""."""
+        if self.on_item.holds:
+            return "it has one value for each item"
+        if self.on_worker.holds:
+            return "it has one value for each worker"
+        numbers = [number for cell in self.cells if (number := as_number(cell)) is not None]
+        if len(numbers) == len(self.cells) > TELLING_REPEATS:
+            is_wide = max(numbers) - min(numbers) >= MAX_OPTIONS
+            return "its numbers are too far apart for a scale" if is_wide else ""
+        return "it holds times" if self.cells and all(map(_is_time, self.cells)) else ""
+
+
+def find_non_answers(table: Table, columns: list[str], item: str, worker: str) -> dict[str, str]:
+    """By column, why it is no question. Some column always stays one."""
+    if len(columns) < 2:
+        return {}
+    surveys = {column: _Survey() for column in columns}
+    for row in table.rows:
+        owners = row.cells[item].strip(), row.cells.get(worker, "").strip()
+        for column, survey in surveys.items():
+            survey.see(*owners, row.cells[column].strip())
+    objections = {column: why for column, survey in surveys.items() if (why := survey.objection)}
+    return objections if len(objections) < len(columns) else {}
+
+
+def _is_time(cell: str) -> bool:
+    try:
+        return read_time(cell) is not None
+    except Refusal:
+        return False

@@ -1,0 +1,110 @@
+"""Tables that were made for other tools, imported without being told what their columns are."""
+
+import pytest
+
+from analysis.imports.importing import import_judgments
+from annotation.errors import Refusal
+from annotation.models import Job
+from tests.support.judgments import exported, imported, write_csv
+
+pytestmark = pytest.mark.django_db
+
+
+def kinds(job):
+    return {name: question.kind for name, question in job.spec.questions.items()}
+
+
+@pytest.mark.parametrize("header", ["task,worker", "Image,Rater ID", "stimulus;participant"])
+def test_item_and_worker_may_have_their_other_usual_names(header):
+    rows = "a,ann,3\na,bo,4\nb,bo,1\n"
+    job = imported(f"{header},score\n{rows}".replace(",", ";" if ";" in header else ","))
+
+    assert kinds(job) == {"score": "scale"}
+    assert [(r["id"], r["score:mean"]) for r in exported(job, "aggregated")] == [
+        ("a", "3.5"),
+        ("b", "1"),
+    ]
+    assert {row["recruiter_id"] for row in exported(job, "payments")} == {"ann", "bo"}
+
+
+def test_no_id_of_a_person_becomes_an_answer_or_a_units_column():
+    job = imported("item,rater,PROLIFIC_PID,score\na,ann,5f3a,3\nb,bo,77c1,4\n")
+
+    shared = str(exported(job, "judgments")) + str(exported(job, "aggregated"))
+    assert [secret for secret in ("'ann'", "'5f3a'") if secret in shared] == []
+    assert kinds(imported("item,user\na,yes\n", "named", questions=["user:single"])) == {
+        "user": "single"
+    }
+
+
+def test_two_columns_that_could_be_the_item_are_not_guessed_between():
+    with pytest.raises(Refusal, match="Give that name to the one that says what was judged"):
+        imported("task,stimulus,score\nrate,a,3\n")
+
+
+def test_columns_about_items_people_and_times_are_no_questions(tmp_path):
+    rows = [
+        {
+            "item": item,
+            "worker": worker,
+            "content": item // 2,
+            "age": 20 + worker,
+            "sent": f"2020-01-0{item + 1} 10:0{worker}",
+            "rt": 400 + 97 * item + 13 * worker,
+            "score": (item + worker) % 5,
+        }
+        for item in range(6)
+        for worker in range(6)
+    ]
+    path = write_csv(tmp_path / "t.csv", rows)
+
+    done = import_judgments("study", path, "table")
+
+    job = Job.objects.get()
+    assert (kinds(job), job.unit_columns) == ({"score": "scale"}, ["content"])
+    assert "Took age for no question, since it has one value for each worker" in str(done.notes)
+    assert import_judgments("study", path, "table").stored.known == 36
+
+
+def test_unanimous_answers_stay_answers_if_there_are_no_others():
+    rows = [{"item": n % 2, "pet": "cat", "size": n % 2} for n in range(30)]
+
+    assert kinds(imported(rows)) == {"pet": "single", "size": "scale"}
+
+
+@pytest.mark.parametrize("code", ["99", "-999", "9999.0"])
+def test_a_code_for_no_answer_is_not_taken_for_a_score(code):
+    with pytest.raises(Refusal, match=f"row 4, column score: {code} is far from the other scores"):
+        imported(f"item,score\na,1\na,7\nb,{code}\n")
+
+
+def test_99_is_a_score_on_a_slider_or_when_declared():
+    assert kinds(imported("item,score\na,1\na,60\nb,99\n")) == {"score": "scale"}
+    declared = imported("item,score\na,1\nb,99\n", "other", questions=["score:scale:0..100"])
+    assert declared.judgments.count() == 2
+
+
+def test_numbered_labels_are_classes():
+    assert kinds(imported("item,label\na,0\na,3\n")) == {"label": "single"}
+    assert kinds(imported("item,label\na,0.5\na,3\n", "means")) == {"label": "scale"}
+
+
+@pytest.mark.parametrize(
+    ("content", "format", "advice"),
+    [
+        ("_unit_id,_worker_id,pet\n1,2,cat\n", "table", "Try the format crowdflower"),
+        ("#flickr_photo_id,category,beauty_scores\n1,urban,3\n", "table", "format flickr-beauty"),
+        ("item,pet\n1,cat\n", "wikiart", "Try the format table"),
+        ("_unit_id,_trusted_judgments,pet\n1,3,cat\n", "crowdflower", "but an aggregated one"),
+    ],
+)
+def test_the_wrong_format_points_to_the_right_one(content, format, advice):
+    with pytest.raises(Refusal, match=advice):
+        imported(content, format=format)
+
+
+def test_the_flickr_release_may_be_given_as_its_folder(tmp_path):
+    release = "#flickr_photo_id\tcategory\tbeauty_scores\n1\turban\t3,4\n"
+    (tmp_path / "beauty-icwsm15-dataset.tsv").write_text(release)
+
+    assert import_judgments("study", tmp_path, "flickr-beauty").stored.judgments == 2
