@@ -12,8 +12,8 @@ def check_export(job: Job, name: str, extension: str, options: Options) -> Forma
     format = find_format(name)
     if extension not in format.extensions:
         raise Refusal(
-            f"The name of a {name} export ends in {', '.join(format.extensions)}; "
-            f"not in {extension or 'nothing'}."
+            f"The format {name} needs a file name that ends in {', '.join(format.extensions)}"
+            + (f"; not in {extension}." if extension else ".")
         )
     if misfit := format.misfit(job.spec):
         raise Refusal(f"{job} cannot be exported as {name}: {misfit}.")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -9,6 +10,8 @@ from analysis.report.document import Cell, Column, Figure, Rows, Table
 from analysis.stats.measures import Measure
 from annotation.intake.formulas import guard
 
+ROWS_ON_A_PAGE = 40
+_FIT = r"max width=\linewidth, max totalheight=0.85\textheight"
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -94,26 +97,28 @@ def figure_as_csv(figure: Figure) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """For the booktabs package, and longtable if it would not fit on a page."""
+    """For booktabs. Intervals go under their values, and a table shrinks to fit the page unless it
+    has so many rows that it must run over several."""
     flat = flatten(table)
 
-    def line(cells: list[str]) -> str:
-        return "  " + " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
-
-    def spell(cell: Cell, column: Column) -> str:
-        interval = show_interval(cell, column.digits)
-        return show_value(cell, column.digits) + (f" ({interval})" if interval else "")
+    def line(cells: Iterable[str], style: str = "") -> str:
+        return "  " + " & ".join(cell and style + cell.translate(_LATEX) for cell in cells) + r" \\"
 
     layout = "l" * flat.headers + "r" * (len(flat.columns) - flat.headers)
     caption = f"{table.title}. {table.note}".strip().translate(_LATEX)
-    head = [r"  \toprule", line([column.label for column in flat.columns]), r"  \midrule"]
-    body = [line(list(map(spell, row, flat.columns))) for row in flat.rows]
-    if len(body) > 40:
+    head = [r"  \toprule", line(column.label for column in flat.columns), r"  \midrule"]
+    body, digits = [], [column.digits for column in flat.columns]
+    for row in flat.rows:
+        body.append(line(map(show_value, row, digits)))
+        if any(intervals := list(map(show_interval, row, digits))):
+            body.append(line(intervals, r"\scriptsize "))
+    if len(flat.rows) > ROWS_ON_A_PAGE:
         opening = [r"% \usepackage{booktabs,longtable}", rf"\begin{{longtable}}{{{layout}}}"]
         opening += [rf"  \caption{{{caption}}} \\", *head, r"  \endfirsthead", *head, r"  \endhead"]
         closing = [r"\end{longtable}"]
     else:
-        opening = [r"% \usepackage{booktabs}", r"\begin{table}", r"\centering"]
-        opening += [rf"\caption{{{caption}}}", rf"\begin{{tabular}}{{{layout}}}", *head]
-        closing = [r"\end{tabular}", r"\end{table}"]
+        opening = [r"% \usepackage{booktabs,adjustbox}", r"\begin{table}", r"\centering"]
+        opening += [rf"\caption{{{caption}}}", rf"\begin{{adjustbox}}{{{_FIT}}}"]
+        opening += [rf"\begin{{tabular}}{{{layout}}}", *head]
+        closing = [r"\end{tabular}", r"\end{adjustbox}", r"\end{table}"]
     return "\n".join([*opening, *body, r"  \bottomrule", *closing, ""])

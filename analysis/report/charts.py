@@ -10,12 +10,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure as Canvas
+from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from analysis.report.document import Figure, Series
+from analysis.report.layout import inches
 
-# In inches: the width of a page's text.
-WIDTH = 7.0
 DOTS_PER_INCH = 300
 MAX_LABEL = 34
 # More cells than this are too small to hold their numbers.
@@ -23,9 +23,14 @@ MAX_WRITTEN_CELLS = 800
 # After Okabe and Ito, who chose them to be told apart with any colour vision.
 COLOURS = ["#0f5e63", "#e69f00", "#56b4e9", "#cc79a7", "#009e73", "#d55e00", "#0072b2", "#777777"]
 MARKERS = "osD^vP<>"
+# Matplotlib's own font has no Chinese, Japanese or Korean. A PNG takes those from any of these.
+FALLBACK_FONTS = sorted(
+    {"Noto Sans CJK JP", "Droid Sans Fallback", "Arial Unicode MS", "Microsoft YaHei"}
+    & set(fontManager.get_font_names())
+)
 STYLE: dict[Any, Any] = {
     "font.size": 9,
-    "font.family": "sans-serif",
+    "font.family": ["sans-serif", *FALLBACK_FONTS],
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -47,16 +52,15 @@ def draw(figure: Figure, format: str) -> bytes:
     """As `svg` or `png`, without its title, which a paper puts in the caption."""
     with _drawing, matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        canvas = Canvas(layout="constrained")
-        axes = canvas.add_subplot()
-        canvas.set_size_inches(CHARTS[figure.chart](axes, figure))
+        canvas = Canvas(inches(figure), layout="constrained")
+        CHARTS[figure.chart](canvas.add_subplot(), figure)
         drawn = io.BytesIO()
         undated = {"Date": None} if format == "svg" else {}
         canvas.savefig(drawn, format=format, dpi=DOTS_PER_INCH, metadata=undated)
     return drawn.getvalue()
 
 
-def _bars(axes: Axes, figure: Figure) -> tuple[float, float]:
+def _bars(axes: Axes, figure: Figure) -> None:
     thickness = 0.8 / len(figure.series)
     handles = [
         axes.barh(
@@ -68,10 +72,10 @@ def _bars(axes: Axes, figure: Figure) -> tuple[float, float]:
         )
         for at, series in enumerate(figure.series)
     ]
-    return _finish_rows(axes, figure, handles, 0.16 + 0.06 * len(figure.series))
+    _finish_rows(axes, figure, handles)
 
 
-def _stacked(axes: Axes, figure: Figure) -> tuple[float, float]:
+def _stacked(axes: Axes, figure: Figure) -> None:
     colours = matplotlib.colormaps["BrBG"](np.linspace(0.1, 0.9, len(figure.series)))
     reached, handles = np.zeros(len(figure.x)), []
     for series, colour in zip(figure.series, colours, strict=True):
@@ -80,10 +84,10 @@ def _stacked(axes: Axes, figure: Figure) -> tuple[float, float]:
         handles.append(axes.barh(_places(figure), values, 0.75, reached, color=colour, **outline))
         reached = reached + values
     axes.set_xlim(0, reached.max(initial=0) or 1)
-    return _finish_rows(axes, figure, handles, 0.23)
+    _finish_rows(axes, figure, handles)
 
 
-def _dots(axes: Axes, figure: Figure) -> tuple[float, float]:
+def _dots(axes: Axes, figure: Figure) -> None:
     handles = [
         axes.errorbar(
             _numbers(series.values),
@@ -96,10 +100,10 @@ def _dots(axes: Axes, figure: Figure) -> tuple[float, float]:
         )
         for at, series in enumerate(figure.series)
     ]
-    return _finish_rows(axes, figure, handles, 0.14 + 0.06 * len(figure.series))
+    _finish_rows(axes, figure, handles)
 
 
-def _lines(axes: Axes, figure: Figure) -> tuple[float, float]:
+def _lines(axes: Axes, figure: Figure) -> None:
     handles: list[Any] = []
     for at, series in enumerate(figure.series):
         x, y = series.x or figure.x, _numbers(series.values)
@@ -127,10 +131,9 @@ def _lines(axes: Axes, figure: Figure) -> tuple[float, float]:
     )
     axes.grid()
     _legend(axes, figure, handles)
-    return WIDTH, 3.6
 
 
-def _heatmap(axes: Axes, figure: Figure) -> tuple[float, float]:
+def _heatmap(axes: Axes, figure: Figure) -> None:
     values = np.array([_numbers(series.values) for series in figure.series])
     two_sided = figure.centre is not None
     norm = CenteredNorm(figure.centre) if figure.centre is not None else Normalize()
@@ -161,12 +164,9 @@ def _heatmap(axes: Axes, figure: Figure) -> tuple[float, float]:
     bar = axes.figure.colorbar(mesh, label=_label(figure.value_label), aspect=30, pad=0.02)
     if bar.solids:
         bar.solids.set_rasterized(False)
-    return float(np.clip(2.6 + 0.36 * columns, WIDTH, 18)), 1.6 + 0.23 * rows
 
 
-def _finish_rows(
-    axes: Axes, figure: Figure, handles: list[Any], row_height: float
-) -> tuple[float, float]:
+def _finish_rows(axes: Axes, figure: Figure, handles: list[Any]) -> None:
     """Names go down the side, where long ones can be read."""
     axes.set_yticks(_places(figure), [_label(name) for name in figure.x])
     axes.set_ylim(len(figure.x) - 0.5, -0.5)
@@ -174,7 +174,6 @@ def _finish_rows(
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
     _legend(axes, figure, handles)
-    return WIDTH, min(0.8 + 0.3 * (len(handles) > 1) + row_height * max(len(figure.x), 2), 30)
 
 
 def _legend(axes: Axes, figure: Figure, handles: list[Any]) -> None:

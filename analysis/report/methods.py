@@ -38,7 +38,7 @@ def _questionnaire(spec: Spec, dealt_here: bool) -> str:
     if not dealt_here:
         # The spec's wording is not what people saw elsewhere.
         named = [f"{q.name} ({_form(q)})" for q in _main(spec.questions.values())]
-        return f"They answer {_listed(named)}."
+        return f"The question{'s were' if len(named) > 1 else ' was'} {_listed(named)}."
     steps = [
         f"saw {SHOWN[step.shows]} and answered "
         + _listed([f"“{q.prompt}” ({_form(q)})" for q in _main(step.questions)])

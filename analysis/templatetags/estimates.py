@@ -2,11 +2,12 @@ from django import template
 
 from analysis.estimates.rehearsal.history import latest_trials
 from analysis.estimates.rehearsal.rehearsing import Rehearsal
-from analysis.estimates.savings import savings
+from analysis.estimates.savings import agreement_note, savings
 from annotation.models import Job
 
 register = template.Library()
 register.simple_tag(savings, name="adaptive_savings")
+register.simple_tag(agreement_note)
 
 
 @register.simple_tag

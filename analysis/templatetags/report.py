@@ -15,6 +15,7 @@ from django.utils.safestring import SafeString
 from analysis.report import cells
 from analysis.report.document import Block, Cell, Column, Figure, Table
 from analysis.report.files import block_file
+from analysis.report.layout import inches
 from analysis.stats.measures import Measure
 
 register = template.Library()
@@ -26,6 +27,9 @@ DOWNLOADS = {
 }
 SHADES = 5
 OPEN_GROUPS = 8
+PIXELS_PER_INCH = 96
+# Longer text in a cell may wrap.
+LONG_TEXT = 30
 
 
 @register.inclusion_tag("report/block.html")
@@ -39,6 +43,8 @@ def report_block(block: Block, files: str = "") -> dict[str, Any]:
         }
     if isinstance(block, Figure):
         context["image"] = context["downloads"]["SVG"] if files else _embedded(block)
+        # With room kept for it, nothing jumps when a figure arrives, and links land on their mark.
+        context["width"], context["height"] = (round(PIXELS_PER_INCH * n) for n in inches(block))
     elif isinstance(block, Table):
         # A few groups of one row each fit under the total. More wait until they are asked for.
         apart = bool(block.groups) and (len(block.rows) != 1 or len(block.groups) > OPEN_GROUPS)
@@ -67,6 +73,8 @@ def _markup(flat: cells.Flat) -> SafeString:
         text, number = escape(cells.show_value(cell, column.digits)), cells.number_in(cell)
         if isinstance(cell, Measure) and number is None:
             return f'<td class="undefined">{text}</td>'
+        if isinstance(cell, str) and len(cell) > LONG_TEXT:
+            return f'<td class="words">{text}</td>'
         if interval := cells.show_interval(cell, column.digits):
             text += f" <small>{interval}</small>"
         if column.shaded and span and number is not None:

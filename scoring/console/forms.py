@@ -78,7 +78,8 @@ class ValidationForm(forms.Form):
         initial=validation.PAPER_SIZE,
         min_value=validation.SMALLEST,
         max_value=validation.LARGEST,
-        help_text="For each category. The head gets half as many, as in the paper.",
+        help_text="For each category. The head gets half as many, as in the paper, and a scorer "
+        "at most a quarter of the tail.",
     )
 
 

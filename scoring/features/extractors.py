@@ -86,7 +86,7 @@ def load_extractor(name: str) -> Extractor:
     if not name.startswith((IMAGE, TITLE, PROMPT)):
         raise Refusal("This model was made by another version of Beholder. Train it again.")
     if not deep_is_installed():
-        raise Refusal('This model needs the deep extra: pip install "beholder[deep]".')
+        raise Refusal("This model needs the deep extra: start Beholder with uv run --extra deep.")
     from scoring.features import pretrained
 
     kind, source = name.split(":", 1)

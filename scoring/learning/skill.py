@@ -60,8 +60,10 @@ def measure_gain(predicted: np.ndarray, other: np.ndarray, truth: Truth) -> Meas
 
 def _bootstrap(statistic: Statistic, truth: Truth) -> Measure:
     distinct, group = np.unique(truth.groups, return_inverse=True)
-    if len(group) < FEWEST_UNITS or len(distinct) < FEWEST_GROUPS:
+    if len(group) < FEWEST_UNITS:
         return TOO_FEW_UNITS
+    if len(distinct) < FEWEST_GROUPS:
+        return Measure(undefined=f"under {FEWEST_GROUPS} groups of alike units")
     if truth.has_options and not len(truth.common_options):
         return TOO_FEW_UNITS
     value = statistic(np.ones(len(group)))

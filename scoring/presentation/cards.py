@@ -4,6 +4,7 @@ import numpy as np
 
 from analysis.report.document import Column, Figure, Series, Table
 from analysis.stats.measures import Measure
+from scoring.attributes import MOST_CATEGORIES
 from scoring.features import paper
 from scoring.learning.folds import FOLDS
 from scoring.records import PAPER_MODEL, Card
@@ -35,6 +36,8 @@ def comparison_tables(question: str, card: Card) -> list[Table]:
     shown = [name for name in labels if name in card.comparisons[0].figures]
     headings = [labels[name] for name in shown]
     note = f"Held-out {card.metric} against the crowd, with 95% intervals."
+    if sum(bool(row.category) and not row.tail_only for row in card.comparisons) == MOST_CATEGORIES:
+        note += f" Only the {MOST_CATEGORIES} largest categories are listed."
     if not card.options and POPULARITY not in shown:
         note += " A model of popularity joins in when units have favourites that vary."
     if not card.options and RIVAL not in shown:

@@ -1,14 +1,15 @@
 """The beauty paper's test of a ranking (section 7): a new crowd rates each scorer's top picks,
 mixed blind with samples of the tail, torso and head."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
-from django.db.models.functions import Random
+from django.db.models import Count, QuerySet, TextField, Value
+from django.db.models.functions import MD5, Cast, Concat
 
 from annotation import audit, background
 from annotation.background import Progress, no_progress
@@ -26,6 +27,9 @@ RUN_KIND = "fill-validation"
 # The paper's: 200 each from the tail, the torso and each scorer, and half as many from the head.
 PAPER_SIZE = 200
 SMALLEST, LARGEST = 5, 1_000
+# The top 200 of a tail of 200 are that tail, and would make any scorer look useless.
+TOP_SHARE = 0.25
+SCORERS = ("score", "paper_score", "rival_score")
 GROUPS = {
     "sample": "Random sample",
     "tail": "Tail",
@@ -61,7 +65,7 @@ def fill_validation(validation: Validation, size: int, progress: Progress = no_p
         raise Refusal("The collection has been deleted or is being scored again.")
     # Drawn once: a run that starts again must add the same units.
     if not validation.picks:
-        validation.picks = draw_picks(collection, size)
+        validation.picks = draw_picks(collection, size, seed=job.slug)
         validation.save(update_fields=["picks"])
     positions = sorted({position for _, _, picked in validation.picks for position in picked})
     items: dict[int, Item] = {}
@@ -91,18 +95,19 @@ def unit_key(position: int) -> str:
     return f"pick-{digest_of(str(position))[:12]}"
 
 
-def draw_picks(collection: Collection, size: int) -> list[tuple[str, str, list[int]]]:
+def draw_picks(collection: Collection, size: int, seed: str) -> list[tuple[str, str, list[int]]]:
     """Category, group and positions in rank order: by favourites, or by that scorer's score."""
     summary, items = summary_of(collection), _fresh(collection)
-    pools: dict[str, tuple[QuerySet[Item], Any, int]] = {"sample": (items, Random(), size)}
+    shuffled = MD5(Concat(Value(f"{seed} ", TextField()), Cast("position", TextField())))
+    pools: dict[str, tuple[QuerySet[Item], Any, int]] = {"sample": (items, shuffled, size)}
     if summary.buckets:
         pools = {
-            "tail": (items.filter(bucket="tail"), Random(), size),
-            "torso": (items.filter(bucket="torso"), Random(), size),
+            "tail": (items.filter(bucket="tail"), shuffled, size),
+            "torso": (items.filter(bucket="torso"), shuffled, size),
             "head": (items.filter(bucket="head"), "-favourites", (size + 1) // 2),
         }
     hidden = items.filter(bucket="tail") if summary.buckets.get("tail") else items
-    for score in ("score", "paper_score", "rival_score"):
+    for score in SCORERS:
         pools[score] = (hidden.exclude(**{score: None}), f"-{score}", size)
 
     picks: dict[tuple[str, str], list[int]] = defaultdict(list)
@@ -112,6 +117,10 @@ def draw_picks(collection: Collection, size: int) -> list[tuple[str, str, list[i
         ranked = drawn.annotate(shelf=shelf_of(summary)).order_by(*rank)
         for shelf, position in ranked.values_list("shelf", "position"):
             picks[shelf, group].append(position)
+        if group in SCORERS:
+            shelves = pool.annotate(shelf=shelf_of(summary)).values_list("shelf")
+            for shelf, available in shelves.annotate(Count("pk")).order_by():
+                del picks[shelf, group][math.ceil(TOP_SHARE * available) :]
     return [(shelf, group, positions) for (shelf, group), positions in picks.items()]
 
 

@@ -39,6 +39,8 @@ class Lesson:
     truth: pd.DataFrame
     # No unit waits for more judgments.
     is_complete: bool
+    # Labelled units that lack the image or title to learn from.
+    lacking: int
 
     @property
     def options(self) -> list[str]:
@@ -81,6 +83,12 @@ class Lesson:
         labelled = self.units["labelled"]
         if labelled.sum() < FEWEST_LABELS:
             needs = " and ".join({"image": "an image", "title": "a title"}[i] for i in self.inputs)
+            if labelled.sum() + self.lacking >= FEWEST_LABELS:
+                raise Refusal(
+                    f"Training needs {FEWEST_LABELS} labelled units with {needs}, and the job has "
+                    f"{labelled.sum()}; {self.lacking:,} have labels but not that. Add what they "
+                    "lack under the same ids, on the Units tab or with add_units."
+                )
             raise Refusal(
                 f"Too few labels: training needs {FEWEST_LABELS} units with {needs} and all "
                 f"their judgments, and the job has {labelled.sum()}."
@@ -104,8 +112,10 @@ def prepare_lesson(job: Job, study: Study, question: ChoiceQuestion, group_by: s
     inputs = _inputs(study, question, units[units["labelled"]])
     ties = _ties(job, study, units, inputs, group_by)
     units["fold"], units["group"] = assign_folds(units["key"].tolist(), ties)
+    labelled = units["labelled"].sum()
     for name in inputs:
         units = units[units["picture" if name == "image" else name] != ""]
+    lacking = int(labelled - units["labelled"].sum())
     units = _within_limits(units).drop(columns="key")
 
     columns = study.spec.analysis.columns
@@ -115,7 +125,8 @@ def prepare_lesson(job: Job, study: Study, question: ChoiceQuestion, group_by: s
         [attributes.favourites_of(r, columns) for r in cells], np.float64
     )
     targets, truth = _labels(question, answers[answers["item"].isin(units.index)], units.index)
-    return Lesson(question, inputs, units, targets, truth, not study.units["provisional"].any())
+    is_complete = not study.units["provisional"].any()
+    return Lesson(question, inputs, units, targets, truth, is_complete, lacking)
 
 
 def _inputs(study: Study, question: ChoiceQuestion, labelled: pd.DataFrame) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Job
 from scoring.surfacing import chunks
+from scoring.surfacing.validation import unit_key
 from scoring.training.trainer import train_job
 from tests.support import scenes
 from tests.support.browser import inspect, sign_in
@@ -146,6 +147,9 @@ def test_the_api_goes_from_training_to_a_validation_job(tmp_path):
 
     assert client.post(f"{url}validations/", {"slug": "test", "size": 5}).status_code == 202
     perform_requested()
-    assert Job.objects.get(slug="test").units.count() >= 26
+    test = Job.objects.get(slug="test")
+    picked = {unit_key(position) for _, _, found in test.validation.picks for position in found}
+    assert set(test.units.filter(is_gold=False).values_list("key", flat=True)) == picked
+    assert len(picked) >= 20
     assert client.delete(url).status_code == 204
     assert client.get(url).status_code == 404

@@ -1,5 +1,6 @@
 import csv
 import io
+import math
 
 import numpy as np
 import pytest
@@ -155,6 +156,20 @@ def test_from_ranking_a_pool_to_the_validation_jobs_figures(job, tmp_path, monke
     curves = {series.label: series.values for series in figures["validation-top-1"].series}
     assert curves["Our scorer"] == pytest.approx([np.mean(grades[:n]) for n in range(5, 13)])
     assert curves["Head"][2:] == [None] * 6
+
+
+def test_in_a_small_pool_the_top_picks_are_not_the_whole_tail(job, tmp_path):
+    collection = chunks.score_path(job, write_pool(tmp_path, range(100, 150)))
+
+    drawn = validation.draw_picks(collection, validation.PAPER_SIZE, "test")
+
+    picks = {(category, group): found for category, group, found in drawn}
+    tail = collection.items.filter(category="urban", bucket="tail").order_by("-score")
+    ranked = list(tail.values_list("position", flat=True))
+    assert sorted(picks["urban", "tail"]) == sorted(ranked)
+    assert picks["urban", "score"] == ranked[: math.ceil(len(ranked) / 4)]
+    samples = [validation.draw_picks(collection, 5, seed) for seed in ("a", "a", "b")]
+    assert samples[0] == samples[1] != samples[2]
 
 
 def test_a_scorer_is_not_validated_on_its_own_units(job, tmp_path):

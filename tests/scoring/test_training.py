@@ -12,10 +12,12 @@ from annotation.models import Run
 from annotation.work import quotas
 from scoring import records
 from scoring.features import extractors, paper
+from scoring.learning.skill import Truth, measure
 from scoring.models import Vector
 from scoring.runs import request_training
 from scoring.surfacing.single import appraise
 from scoring.training import fitting, trainer, versions
+from tests.support.judgments import imported, photo_rows
 from tests.support.scenes import add_scenes, beauty_of, rate, rated_job, scene, scene_job
 from tests.support.staff import make_user
 
@@ -98,6 +100,18 @@ def test_what_cannot_be_learnt_is_refused_with_the_cause(rated, grade, arguments
     rate(job, range(rated), lambda seed: {"beauty": grade or 1 + seed % 5})
     with pytest.raises(CommandError, match=message):
         command("train", "study", *arguments)
+
+
+def test_an_imported_study_is_told_that_it_lacks_images_not_labels():
+    imported(photo_rows(25))
+    with pytest.raises(CommandError, match=r"with an image, and the job has 0; 25 have labels"):
+        command("train", "study")
+
+
+def test_many_units_in_few_groups_are_not_called_too_few_units():
+    scores = np.arange(70.0)[:, None]
+    figure = measure(scores, Truth(scores, groups=np.arange(70) % 7))
+    assert figure.undefined == "under 8 groups of alike units"
 
 
 def test_a_small_job_gets_a_model_but_no_figure_and_a_lost_image_does_not_stop_it():

@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from ruamel.yaml import YAML
 
 from analysis.estimates.savings import agreement_note
+from analysis.estimates.table import NOT_FOR_EVALUATION
 from analysis.exports.dataset.snapshot import IMAGE_FILE, Snapshot
 from analysis.report import raters
 from analysis.report.cells import show_interval, show_value
@@ -80,6 +81,7 @@ def data_card(snapshot: Snapshot) -> str:
         "statistics": shown,
         "agreement": agreement,
         "agreement_note": agreement_note(subject.job),
+        "not_for_evaluation": NOT_FOR_EVALUATION,
         "columns": columns,
     }
     return render_to_string("exports/card.md", context)

@@ -1,23 +1,35 @@
 from analysis.report import raters
-from analysis.report.document import Paragraph, Section
+from analysis.report.cells import show_interval, show_value
+from analysis.report.document import Paragraph, Section, Table
 from analysis.report.methods import describe_methods
 from analysis.report.sections import section
 from analysis.report.subject import Subject
 
+# Those that the two papers give, and the usual one of content analysis.
+QUOTED = (raters.KAPPA, raters.CRONBACH, raters.KRIPPENDORFF)
+
 
 @section(100)
 def methods(subject: Subject) -> Section:
-    found = []
+    sentences = [describe_methods(subject)]
     for name in subject.study.spec.questions:
-        table = subject.tables.get(f"agreement-{name}")
-        if table and (alpha := table.measure(raters.KRIPPENDORFF)).value is not None:
-            ends = f" (95% CI {alpha.low:.2f} to {alpha.high:.2f})" if alpha.low is not None else ""
-            found.append(f"{alpha.value:.2f}{ends} for {name}")
-    agreement = f" Krippendorff's α was {'; '.join(found)}." if found else ""
+        if (table := subject.tables.get(f"agreement-{name}")) and (figures := _figures(table)):
+            sentences.append(f"For {name}, {', '.join(figures)}.")
     return Section(
         id="methods",
         title="Methods",
         intro="For a paper, from the job's present settings and numbers. Add how people were "
         "recruited and paid, and check the log for settings that changed on the way.",
-        blocks=[Paragraph(text=describe_methods(subject) + agreement, tone="quotable")],
+        blocks=[Paragraph(text=" ".join(sentences), tone="quotable")],
     )
+
+
+def _figures(table: Table) -> list[str]:
+    found = []
+    for label in (column.label for column in table.columns if column.label in QUOTED):
+        if (measure := table.measure(label)).value is not None:
+            interval = show_interval(measure, 2)
+            found.append(
+                f"{label} = {show_value(measure, 2)}" + f" (95% CI {interval})" * bool(interval)
+            )
+    return found

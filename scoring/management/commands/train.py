@@ -45,7 +45,7 @@ class Command(BeholderCommand):
         for problem in problems:
             self.say(problem)
         if not pretrained_extractors():
-            self.say('Pretrained models, which are far more accurate, need "beholder[deep]".')
+            self.say("Pretrained models are far more accurate. For them, use uv run --extra deep.")
 
     def describe(self, question: str, version: Version) -> None:
         card = records.card_of(version)

@@ -12,6 +12,7 @@ from analysis.estimates.savings import agreement_note, savings
 from analysis.frames import load_study
 from analysis.priors import store_prior
 from analysis.report.reports import make_report
+from analysis.results import refresh_results
 from annotation import background
 from annotation.models import Contributor, Job, Run
 from annotation.questionnaire.adaptive import Adaptive
@@ -152,8 +153,10 @@ def test_the_monitor_shows_the_saving_and_the_report_its_caveat():
     collect(job)
     saved = savings(job)
     assert (saved.saved, saved.stopped, saved.at_maximum, saved.mean) == (15, 6, 3, 5.5)
+    refresh_results(job)
     page = signed_in(make_user("ada", job)).get(reverse("job", args=[job.slug])).text
     assert "<dt>Judgments saved</dt><dd>15 <small>31.2%" in page
+    assert "Adaptive collection biases the agreement figures" in page
     sections = {section.id: section.model_dump_json() for section in make_report(job).sections}
     assert agreement_note(job) in sections["agreement"]
     assert "15 judgments (31%) fewer" in sections["estimates"]

@@ -36,6 +36,7 @@ def test_it_holds_final_labels_with_checksums_and_nothing_private(tmp_path):
     assert sorted(judgments["item"]) == pd.read_csv(folder / "units.csv")["id"].tolist()
     assert sorted(judgments["item"]) == ["u0", "u1", "u2", "u3"]
     assert "4 trusted judgments by 1 contributor on 4 units" in files["README.md"].decode()
+    assert "Do not use them to train or evaluate image models" in files["README.md"].decode()
 
 
 def test_images_go_in_when_asked_and_related_units_share_a_split(tmp_path):

@@ -10,8 +10,9 @@ from django.urls import reverse
 from PIL import Image
 
 from analysis.report import reports
-from analysis.report.document import Figure, Series
+from analysis.report.document import Column, Figure, Series, Table
 from analysis.report.files import block_file
+from analysis.stats.measures import Measure
 from tests.support.browser import inspect, sign_in
 from tests.support.judgments import imported, photo_rows
 from tests.support.staff import api_client, make_user, signed_in
@@ -65,8 +66,42 @@ def test_tables_and_figures_download_and_text_stays_text(job):
     drawing = ElementTree.fromstring(file("grades-by-split-beauty", "svg").content)
     assert "=$x^$ <script>" in "".join(drawing.itertext())
     assert Image.open(io.BytesIO(file("distribution-beauty", "png").content)).width == 2100
+    kept = re.search(r'distribution-beauty.svg[^>]* width="(\d+)" height="(\d+)"', page).groups()
+    drawn = Image.open(io.BytesIO(file("distribution-beauty", "png").content)).size
+    assert int(kept[0]) / int(kept[1]) == pytest.approx(drawn[0] / drawn[1], rel=0.01)
     assert file("summary", "png").status_code == file("other", "csv").status_code == 404
     assert signed_in(make_user("stranger")).get(reverse("report", args=[job])).status_code == 404
+
+
+def test_latex_puts_intervals_under_their_values_and_fits_the_page():
+    columns = [Column(label="Group"), Column(label="κ")]
+    table = Table(id="t", title="T", columns=columns, rows=[["a", Measure(0.1, -0.2, 0.3)]])
+
+    lines = [line.strip() for line in block_file(table, "tex").decode().splitlines()]
+
+    at = lines.index(r"a & 0.10 \\")
+    assert lines[at + 1] == r"& \scriptsize $-$0.20 to 0.30 \\"
+    assert any(line.startswith(r"\begin{adjustbox}{max width=\linewidth") for line in lines)
+
+
+def test_a_png_tells_chinese_labels_apart():
+    from analysis.report.charts import FALLBACK_FONTS
+
+    if not FALLBACK_FONTS:
+        pytest.skip("No font for Chinese is installed")
+    series = [Series(label="s", values=[1])]
+    cat, dog = (Figure(id="f", title="F", chart="bars", x=[x], series=series) for x in "猫狗")
+
+    assert block_file(cat, "png") != block_file(dog, "png")
+
+
+def test_the_methods_paragraph_quotes_the_papers_statistics(job):
+    report = reports.make_report(job)
+
+    kappa = report.tables["agreement-beauty"].measure("Fleiss' κ")
+    methods = report.sections[-1].blocks[0].text
+    assert f"For beauty, Fleiss' κ = {kappa.value:.2f} (95% CI " in methods
+    assert "Cronbach's α = " in methods
 
 
 @pytest.mark.parametrize("chart", ["bars", "stacked", "dots", "heatmap", "lines"])
