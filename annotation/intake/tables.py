@@ -17,6 +17,7 @@ from annotation.intake.records import MAX_COLUMNS, Reading, Record, readings
 EXTENSIONS = {".csv", ".tsv", ".tab", ".xlsx", ".jsonl", ".ndjson", ".parquet"}
 # How far down the header may be.
 HEADER_WITHIN = 50
+OTHER_SPELLINGS = dict.fromkeys(["favorites", "faves", "favs"], "favourites")
 
 # Neither can be stored.
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
@@ -117,7 +118,8 @@ def read_table(path: Path, known: Collection[str] = (), name: str = "") -> Table
 
 def plain(column: str) -> str:
     """A column's name without the differences that people take for none."""
-    return re.sub(r"[\s_-]+", "_", column.strip().casefold())
+    name = re.sub(r"[\s_-]+", "_", column.strip().casefold())
+    return OTHER_SPELLINGS.get(name, name)
 
 
 def _spell(cell: str, spelling: dict[str, str], exact: set[str]) -> str:

@@ -228,3 +228,9 @@ def test_the_command_names_only_the_duplicates_that_it_brought(job, tmp_path):
     twins = {"a.jpg": image_bytes(1), "b.jpg": image_bytes(1)}
     assert said("first", twins) == ["Found 1 duplicate image:", "  b.jpg looks like a.jpg"]
     assert said("second", {"c.jpg": image_bytes(2)}) == []
+
+
+@pytest.mark.parametrize("header", ["Favorites", "faves", "FAVS"])
+def test_favourites_are_found_however_they_are_spelt(job, add_table, header):
+    add_table(["image", header], ["a.jpg", "12"])
+    assert job.units.get().columns == {"favourites": "12"}
