@@ -2,17 +2,26 @@
 
 import os
 import sys
+import textwrap
 from io import TextIOWrapper
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
 from beholder import datadir
 
 # These inspect or change the schema, or need no data at all.
 NO_PREPARATION = {"help", "version", "check", "makemigrations", "migrate", "showmigrations"}
+
+# Every command of ours, as `beholder help` groups them.
+COMMANDS = {
+    "Start": ("demo", "serve"),
+    "Collect": ("create_job", "add_units", "add_gold", "rehearse", "launch_job"),
+    "Analyse": ("import_judgments", "export", "report", "train", "score"),
+    "Operate": ("backup", "restore", "reset_password", "health", "prepare", "worker", "scheduler"),
+}
 
 
 def main() -> None:
@@ -35,6 +44,22 @@ def run(arguments: list[str]) -> None:
     if command == "demo":
         datadir.switch_to_demo()
     django.setup()
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        print(overview())
+        return
     if not (command in NO_PREPARATION or command.startswith("-") or "--help" in arguments):
         datadir.migrate_if_needed()
     execute_from_command_line(["beholder", *arguments])
+
+
+def overview() -> str:
+    lines = ["Usage: beholder COMMAND [OPTIONS]"]
+    for heading, names in COMMANDS.items():
+        lines += ["", heading]
+        for name in names:
+            summary = load_command_class(get_commands()[name], name).help.partition(". ")[0]
+            first = f"  {name:<18}"
+            lines += textwrap.wrap(
+                summary.rstrip("."), 100, initial_indent=first, subsequent_indent=" " * len(first)
+            )
+    return "\n".join([*lines, "", "`beholder help COMMAND` says more. Django's commands work too."])

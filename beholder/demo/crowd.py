@@ -28,7 +28,9 @@ ARRIVALS = [Manner.CAREFUL] * 2 + [Manner.CHEATING] + [Manner.CAREFUL] * 2 + [Ma
 SECONDS_PER_ANSWER = {Manner.CAREFUL: 5.0, Manner.CARELESS: 2.5, Manner.CHEATING: 1.2}
 CARELESS_SHARE = 0.45
 AT_ONCE = 6
-BEGAN_AGO = timedelta(hours=1)
+BEGAN_AGO = timedelta(hours=2)
+# Pages sent for each one that the job needs: quizzes and tainted work come on top.
+OVERHEAD = 1.45
 
 
 @dataclass
@@ -45,6 +47,9 @@ class Crowd:
         self.arrivals = cycle(ARRIVALS)
         # The work takes moments, and is dated as if it had taken people's time.
         self.clock = timezone.now() - BEGAN_AGO
+        wanted = job.units.filter(is_gold=False).count() * job.rules.judgments_per_unit
+        pages = OVERHEAD * wanted / (job.rules.units_per_page - job.rules.gold_per_page)
+        self.tick = BEGAN_AGO / pages
         Job.objects.filter(pk=job.pk).update(launched_at=self.clock)
 
     def finish_job(self) -> None:
@@ -77,7 +82,7 @@ class Crowd:
         answers = self.job.rules.units_per_page * len(self.job.spec.steps) ** 2
         seconds = answers * SECONDS_PER_ANSWER[worker.manner] * self.rng.uniform(0.7, 1.4)
         spent = timedelta(seconds=max(seconds, self.job.rules.min_seconds_per_page))
-        self.clock = min(self.clock + spent / AT_ONCE / 2, timezone.now())
+        self.clock = min(self.clock + self.tick * self.rng.uniform(0.1, 1.9), timezone.now())
         Page.objects.filter(pk=page.pk).update(dealt_at=self.clock - spent)
         for number, step in enumerate(self.job.spec.steps):
             entered = {

@@ -16,7 +16,7 @@ POOL_SIZE, OWNERS = 150, 15
 def train_and_surface(job: Job, folder: Path) -> None:
     """The pool's files stay in `folder`, since a validation job reads them again."""
     # Versions of one photo must share a fold, or the held-out figure would flatter the scorer.
-    trainer.set_group_by(job, "credit")
+    trainer.set_group_by(job, "original")
     trainer.train_job(job)
     rng = Random(9)
     pool = [_publish(sample, rng) for sample in photos.make_photos("pool", POOL_SIZE, rng)]

@@ -24,7 +24,8 @@ class Source:
     grade: float
 
 
-SOURCES = (
+# Their quality is plain to anyone, so gold and examples are made from these.
+CLEAR_SOURCES = (
     Source("sklearn", "datasets/images/flower.jpg", "nature", "vultilion, CC BY 2.0", 4.8),
     Source("sklearn", "datasets/images/china.jpg", "urban", "danielbuechele, CC BY 2.0", 4.4),
     Source("skimage", "data/astronaut.png", "people", "NASA, public domain", 4.0),
@@ -33,7 +34,13 @@ SOURCES = (
     Source("skimage", "data/camera.png", "people", "Lav Varshney, CC0", 3.9),
     Source("skimage", "data/rocket.jpg", "urban", "SpaceX, public domain", 4.3),
 )
-CREDITS = "; ".join(source.credit for source in SOURCES)
+SOURCES = (
+    *CLEAR_SOURCES,
+    Source("skimage", "data/hubble_deep_field.jpg", "nature", "NASA, public domain", 3.9),
+    Source("skimage", "data/brick.png", "urban", "CC0Textures, CC0", 3.3),
+    Source("skimage", "data/gravel.png", "nature", "CC0Textures, CC0", 3.3),
+)
+CREDITS = "; ".join(dict.fromkeys(source.credit for source in SOURCES))
 
 # Spoils an image: visibly at strength 1, hopelessly at 2.
 Fault = Callable[[Image.Image, float], Image.Image]
@@ -82,11 +89,16 @@ def make_photo(
     beauty = source.grade
     if grade == 3:
         image = ImageEnhance.Color(ImageEnhance.Contrast(image).enhance(0.8)).enhance(0.55)
-        beauty = source.grade - 1.1
+        beauty = max(2.7, source.grade - 1.1)
     elif grade < 3:
         fault, strength = fault or rng.choice(list(FAULTS)), 3 - grade + rng.uniform(-0.1, 0.1)
         image, beauty = FAULTS[fault](image, strength), 3.05 - strength
-    columns = {"category": source.category, "credit": source.credit, "fault": fault or "none"}
+    columns = {
+        "category": source.category,
+        "original": Path(source.file).stem,
+        "credit": source.credit,
+        "fault": fault or "none",
+    }
     return Sample(key, image, {"beauty": beauty}, columns)
 
 
@@ -102,7 +114,7 @@ def make_gold(count: int, rng: Random) -> list[Sample]:
     gold = []
     for n in range(count):
         grade = (1, 4, 1, 2, 4)[n % 5]
-        sample = make_photo(f"gold-{n + 1:03}", rng, grade, SOURCES[n % len(SOURCES)])
+        sample = make_photo(f"gold-{n + 1:03}", rng, grade, CLEAR_SOURCES[n % len(CLEAR_SOURCES)])
         fault = sample.columns["fault"]
         accepted, reason = {
             1: ("1|2", f"It is badly spoiled: {fault}, to the point that the subject is lost."),
@@ -115,7 +127,7 @@ def make_gold(count: int, rng: Random) -> list[Sample]:
 
 
 def make_examples(rng: Random) -> dict[int, list[Image.Image]]:
-    flower, temple, astronaut, cat, coffee, cameraman, _ = SOURCES
+    flower, temple, astronaut, cat, coffee, cameraman, _ = CLEAR_SOURCES
     shown = {
         1: [(cat, "out of focus"), (coffee, "too dark")],
         2: [(astronaut, "washed out"), (temple, "grainy")],

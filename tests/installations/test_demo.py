@@ -57,6 +57,7 @@ def send(tab):
 
 
 def rate_photos(demo, tab, miss=False):
+    tab.wait_for_selector(".paged")
     for number in range(tab.locator(".unit").count()):
         expect(tab.locator(".unit").nth(number)).to_be_visible()
         accepted = demo.accepted(tab, "beauty") or ["3"]
@@ -67,6 +68,7 @@ def rate_photos(demo, tab, miss=False):
 
 def rate_art(demo, tab, miss=False, name=None):
     for step in ("image", "title", "art"):
+        tab.wait_for_selector(".paged")
         for number in range(count := tab.locator(".unit").count()):
             unit = tab.locator(".unit").nth(number)
             unit.locator("[value=happiness]").check()
@@ -89,7 +91,8 @@ def finish(demo, tab, rate, name):
     expect(tab.get_by_role("heading", name="You missed a quality check")).to_be_visible()
     expect(tab.locator(".reason")).to_contain_text(re.compile("It is|There are only"))
     inspect(tab, f"{name}-miss")
-    tab.get_by_role("button", name="Continue").click()
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="Continue").click()
     while tab.locator("form.page").count():
         rate(demo, tab)
     expect(tab.get_by_role("heading", name="That is all. Thank you!")).to_be_visible()
@@ -128,3 +131,9 @@ def test_the_printed_sign_in_opens_a_console_that_says_simulated(demo, tab):
     for slug in ("demo-beauty", "demo-art"):
         tab.goto(f"{demo.printed['Console']}jobs/{slug}/")
         expect(tab.locator("body")).to_contain_text(re.compile("simulated", re.I))
+    tab.goto(f"{demo.printed['Console']}jobs/demo-beauty/scorer/")
+    expect(tab.locator("main")).to_contain_text(re.compile(r"Held-out Spearman\s*0\.\d\d"))
+    tab.get_by_role("link", name="Hidden gems").click()
+    tab.get_by_role("link", name="Sample photos").click()
+    expect(tab.locator("main img").first).not_to_have_js_property("naturalWidth", 0)
+    inspect(tab, "demo-gems")

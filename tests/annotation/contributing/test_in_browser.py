@@ -15,8 +15,8 @@ pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 def begin(tab, live_server, job):
     tab.goto(live_server.url + reverse("join", args=[job.links.get().token]))
     tab.get_by_role("button", name="I agree").click()
-    tab.get_by_role("button", name="Start").click()
-    tab.wait_for_load_state()
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="Start").click()
 
 
 def chosen(tab):
