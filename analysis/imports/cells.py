@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from annotation.errors import Refusal
-from annotation.questionnaire.questions import Answer, ChoiceQuestion, Question, Scale
+from annotation.questionnaire.questions import Answer, ChoiceQuestion, Multi, Question, Scale
 
 T = TypeVar("T")
 
@@ -17,6 +17,8 @@ T = TypeVar("T")
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
 _NUMBER = re.compile(r"[-+−]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _TICKS = re.compile(r"[|\r\n]+")
+# As survey tools list ticks. An option may hold these marks too, so they split only on evidence.
+_LISTED = re.compile("[,;]")
 _FLAGS = {
     **dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True),
     **dict.fromkeys(["false", "f", "no", "n", "0", "0.0"], False),
@@ -44,6 +46,10 @@ def split_ticks(cell: str) -> list[str]:
     return [code for part in _TICKS.split(cell) if (code := part.strip())]
 
 
+def split_list(text: str) -> list[str]:
+    return [code for part in _LISTED.split(text) if (code := part.strip())]
+
+
 def read_answer(question: Question, cell: str) -> Answer | None:
     if not isinstance(question, ChoiceQuestion):
         return question.clean([cell])
@@ -51,7 +57,7 @@ def read_answer(question: Question, cell: str) -> Answer | None:
         return None
     if isinstance(question, Scale):
         return _read_score(question, cell)
-    return question.clean([_code_of(question, text) for text in split_ticks(cell)])
+    return question.clean([code for text in split_ticks(cell) for code in _ticked(question, text)])
 
 
 def read_flag(cell: str) -> bool | None:
@@ -109,6 +115,12 @@ def _read_score(scale: Scale, cell: str) -> int | float:
     if not low <= score <= high:
         raise Refusal(f"{cell.strip()[:40]} is outside the scale, which is from {low} to {high}.")
     return int(score) if score.is_integer() else score
+
+
+def _ticked(question: ChoiceQuestion, text: str) -> list[str]:
+    if (whole := _code_of(question, text)) in question.codes or not isinstance(question, Multi):
+        return [whole]
+    return [_code_of(question, part) for part in split_list(text)] or [whole]
 
 
 def _code_of(question: ChoiceQuestion, text: str) -> str:

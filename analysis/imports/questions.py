@@ -10,7 +10,14 @@ from typing import Any
 from django.utils.text import slugify
 
 from analysis.imports.batch import Batch
-from analysis.imports.cells import as_number, folded, is_missing, read_answer, split_ticks
+from analysis.imports.cells import (
+    as_number,
+    folded,
+    is_missing,
+    read_answer,
+    split_list,
+    split_ticks,
+)
 from analysis.stats.scales import usual_count
 from annotation.errors import Refusal
 from annotation.intake.tables import plain
@@ -164,6 +171,8 @@ def _missing_code(values: Counter[str]) -> str:
 def _infer_question(
     where: str, values: Counter[str], declared: Declared | None, holds_classes: bool
 ) -> dict[str, Any]:
+    if not declared or declared.kind == "multi":
+        values = _with_lists_as_ticks(values)
     kind = declared.kind if declared else _guess_kind(values)
     if not declared and kind == "scale" and holds_classes and all(map(_is_whole, _codes(values))):
         kind = "single"
@@ -183,6 +192,18 @@ def _infer_question(
         # A question needs two options, even if everybody gave the same answer.
         codes += [code for code in ("(other)", "(none)") if code not in codes][: 2 - len(codes[:2])]
     return {"kind": kind, "options": [{"code": code} for code in codes]}
+
+
+def _with_lists_as_ticks(values: Counter[str]) -> Counter[str]:
+    """If `calm, warm` stands beside both `calm` and `warm`, the column's commas split ticks."""
+    words = {cell for cell in values if as_number(cell) is None}
+    lists = [set(parts) for cell in words if len(parts := split_list(cell)) > 1]
+    if any(len(split_ticks(cell)) > 1 for cell in words) or not any(map(words.issuperset, lists)):
+        return values
+    ticks: Counter[str] = Counter()
+    for cell, uses in values.items():
+        ticks["|".join(split_list(cell))] += uses
+    return ticks
 
 
 def _guess_kind(values: Counter[str]) -> str:

@@ -1,7 +1,9 @@
 """Plain tables of `item`, `worker` and a column for each question, and our `judgments` export."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+import numpy as np
 
 from analysis.imports.batch import NO_FLAGS, Batch, Flags, UnitColumns, Worker
 from analysis.imports.cells import read_cell, read_flag, read_time, read_trust
@@ -11,6 +13,7 @@ from annotation.background import Progress
 from annotation.errors import Refusal
 from annotation.intake.tables import NoKnownColumns, Table, read_table
 from annotation.questionnaire.spec import Spec
+from annotation.wording import counted
 
 # The export's columns before the answers. One that a question is named after starts with `_`.
 ABOUT_JUDGMENT = (
@@ -69,6 +72,8 @@ def read_judgment_table(
             progress(row.number, 0)
     about_units.hand_to(batch, UNIT_PREFIX)
     _refuse_total(batch)
+    if not has_flags:
+        batch.notes += _doubts(batch)
     return batch
 
 
@@ -79,6 +84,22 @@ def _open(path: Path, name: str) -> Table:
     except NoKnownColumns:
         # Its header is then the first full row, which may name the item in another way.
         return read_table(path, name=name)
+
+
+def _doubts(batch: Batch) -> Iterator[str]:
+    """Shapes that are allowed, but are more often a mistake."""
+    if len(batch.questions) > 2 and not batch.workers and len(batch.units) == len(batch.judgments):
+        yield (
+            "Each item has one row, and each column was read as a question. If the columns are "
+            "people, rearrange the table to have a row for each item and worker."
+        )
+    # As hashes, a million pairs take 8 MB.
+    pairs = np.fromiter((hash((j.item, j.worker)) for j in batch.judgments if j.worker), np.int64)
+    if repeats := len(pairs) - len(np.unique(pairs)):
+        yield (
+            f"Found {counted(repeats, 'further row')} of a worker on an item that they had "
+            "answered. Such rows count, and raise the agreement figures."
+        )
 
 
 def _refuse_total(batch: Batch) -> None:

@@ -13,6 +13,7 @@ from annotation.errors import Refusal
 from annotation.models import Job
 from annotation.models.units import DEALABLE_GOLD
 from annotation.questionnaire.spec import Spec
+from annotation.wording import counted
 
 # A larger job is simulated on a sample of its units, and the counts are scaled up.
 FEWEST_UNITS, MOST_UNITS, JUDGMENTS_PER_RUN = 10, 1_000, 10_000
@@ -121,8 +122,9 @@ def _chances(job: Job, spec: Spec, assumptions: Assumptions) -> np.ndarray:
     quiz, page = rules.quiz_size, rules.gold_per_page
     if len(golds) < (needed := max(quiz, page) if rules.repeat_gold else quiz + page):
         raise Refusal(
-            f"{job} has {len(golds)} gold unit(s), but the quiz and one page need {needed}. "
-            "Add gold, or rehearse without it by setting quiz_size and gold_per_page to 0."
+            f"{job} has {counted(len(golds), 'gold unit')}, but the quiz and one page need "
+            f"{needed}. Add gold, or rehearse without it by setting quiz_size and gold_per_page "
+            "to 0."
         )
     honest = [assumptions.accuracy] * len(golds)
     return np.array([honest, odds.at_random(spec, golds), odds.always_the_same(spec, golds)], float)

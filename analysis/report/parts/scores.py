@@ -1,11 +1,13 @@
 """Scores on each scale: the art paper's Tables 7, 8 and 11, and the beauty paper's Figure 4."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
 from analysis.report.document import Block, Column, Figure, Rows, Section, Series, Table
 from analysis.report.sections import section
-from analysis.report.splits import POPULARITY, Groups, offered_splits
+from analysis.report.splits import BLANK, POPULARITY, Groups, offered_splits
 from analysis.report.subject import Subject, finite
 from analysis.stats.measures import Measure
 from analysis.stats.pooled import divide
@@ -15,6 +17,7 @@ from annotation.questionnaire.questions import Scale
 ONE_SCORE = Measure(undefined="one score")
 # With more grades than this, a table or a stack of them cannot be read.
 MAX_GRADES = 12
+RANGES = 10
 MAX_CROSSED_GROUPS = 8
 
 
@@ -68,14 +71,26 @@ def _table(subject: Subject, scale: Scale, id: str, title: str) -> Table:
     )
 
 
+def _distribution(scale: Scale, given: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """By grade, or in equal ranges for a slider, or for decimals between a very few grades."""
+    grades = scale.grades
+    if len(grades) <= 2 * RANGES + 1 and not (len(grades) < 4 and (given % 1).any()):
+        return [scale.describe(grade)[0] for grade in grades], _percentages(scale, given)
+    # Rounded, since 3 * 0.1 is just above 0.3.
+    edges = np.linspace(grades[0], grades[-1], RANGES + 1).round(9)
+    names = [f"{low:g} to under {high:g}" for low, high in pairwise(edges)]
+    names[-1] = names[-1].replace("under ", "")
+    return names, 100 * divide(np.histogram(given, edges)[0], len(given))
+
+
 def _figures(subject: Subject, scale: Scale) -> list[Figure]:
-    shares = _percentages(scale, _given(subject, scale, subject.everything))
+    names, shares = _distribution(scale, _given(subject, scale, subject.everything))
     figures = [
         Figure(
             id=f"distribution-{scale.name}",
             title=f"Distribution of {scale.name}",
             chart="bars",
-            x=[scale.describe(grade)[0] for grade in scale.grades],
+            x=names,
             series=[Series(label=scale.name, values=finite(shares))],
             value_label="% of scores",
         )
@@ -102,7 +117,7 @@ def _stacked(subject: Subject, scale: Scale, id: str, by: str, groups: Groups) -
 
 
 def _by_bucket(subject: Subject, scale: Scale) -> list[Block]:
-    buckets = subject.split_by(POPULARITY).groups
+    buckets = {n: units for n, units in subject.split_by(POPULARITY).groups.items() if n != BLANK}
     if subject.split.key == POPULARITY or not buckets:
         return []
 

@@ -108,3 +108,41 @@ def test_the_flickr_release_may_be_given_as_its_folder(tmp_path):
     (tmp_path / "beauty-icwsm15-dataset.tsv").write_text(release)
 
     assert import_judgments("study", tmp_path, "flickr-beauty").stored.judgments == 2
+
+
+@pytest.mark.parametrize("mark", [", ", ";"])
+def test_ticks_listed_as_survey_tools_do_are_split(mark):
+    cells = ["calm", "warm", f"calm{mark}warm", f"sad{mark}warm"]
+
+    job = imported([{"item": "a", "mood": cell} for cell in cells])
+
+    [row] = exported(job, "aggregated")
+    shares = [row[f"mood:share:{code}"] for code in job.spec.questions["mood"].codes]
+    assert shares == ["0.5", "0.25", "0.75"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "options"),
+    [
+        (["Yes", "Yes, surely", "No"], "single", 3),
+        (["3", "5", "3,5"], "scale", 3),
+        (["a", "b", "a, b|b"], "multi", 3),
+    ],
+)
+def test_a_comma_within_an_answer_splits_nothing(cells, kind, options):
+    question = imported([{"item": "a", "q": cell} for cell in cells]).spec.questions["q"]
+
+    assert (question.kind, len(question.codes)) == (kind, options)
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("item,ann,bo,cy\na,1,2,3\nb,2,2,1\n", "If the columns are people"),
+        ("item,worker,score\na,w,1\na,v,2\na,w,1\n", "Found 1 further row of a worker"),
+    ],
+)
+def test_a_suspicious_shape_is_pointed_out(tmp_path, content, note):
+    (tmp_path / "t.csv").write_text(content)
+
+    assert note in str(import_judgments("study", tmp_path / "t.csv", "table").notes)

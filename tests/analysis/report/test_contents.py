@@ -166,3 +166,16 @@ def test_summary_and_methods_follow_the_job():
         "4 trusted",
     ):
         assert part in methods
+
+
+@pytest.mark.parametrize(
+    ("scores", "fourth"),
+    [([0, 30, 39, 100], "30 to under 40"), ([0, 0.3, 0.39, 1], "0.3 to under 0.4")],
+)
+def test_a_slider_or_decimals_are_drawn_in_ten_ranges(scores, fourth):
+    job = imported([{"item": "a", "score": score} for score in scores])
+
+    figure = make_report(job).figures["distribution-score"]
+
+    assert figure.x[3] == fourth
+    assert figure.series[0].values == [25, 0, 0, 50, 0, 0, 0, 0, 0, 25]
