@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -80,11 +81,8 @@ FAULTS: dict[str, Fault] = {
 }
 
 
-def make_photo(
-    key: str, rng: Random, grade: int, source: Source | None = None, fault: str = ""
-) -> Sample:
+def make_photo(key: str, rng: Random, grade: int, source: Source, fault: str = "") -> Sample:
     """A photo of about this grade. The best are left as they are, whatever their own grade."""
-    source = source or rng.choice(SOURCES)
     image = _reframe(_open(source), rng, rng.uniform(0.7, 0.85) if grade < 4 else 0.96)
     beauty = source.grade
     if grade == 3:
@@ -103,10 +101,10 @@ def make_photo(
 
 
 def make_photos(prefix: str, count: int, rng: Random) -> list[Sample]:
-    return [
-        make_photo(f"{prefix}-{n + 1:03}", rng, rng.choice((1, 2, 2, 3, 3, 3, 4, 4)))
-        for n in range(count)
-    ]
+    """Every source at every grade, in random order."""
+    kinds = list(product((1, 2, 2, 3, 3, 3, 4, 4), SOURCES))
+    rng.shuffle(kinds)
+    return [make_photo(f"{prefix}-{n + 1:03}", rng, *kinds[n % len(kinds)]) for n in range(count)]
 
 
 def make_gold(count: int, rng: Random) -> list[Sample]:

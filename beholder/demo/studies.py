@@ -36,7 +36,7 @@ def build_beauty(owner: User) -> Job:
     spec = spec.model_copy(
         update={"examples": {"beauty": examples}, "instructions": spec.instructions + credit}
     )
-    done, left = photos.make_photos("photo", 120, rng), photos.make_photos("new", 14, rng)
+    done, left = photos.make_photos("photo", 240, rng), photos.make_photos("new", 14, rng)
     return _build(BEAUTY, spec, owner, photos.make_gold(40, rng), done, left, rng)
 
 
