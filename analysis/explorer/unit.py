@@ -13,6 +13,8 @@ from annotation.models import Job, Unit
 from annotation.questionnaire.questions import ChoiceQuestion, Multi, Question, Scale, Single
 
 MOST_TEXTS = 30
+# Of a longer scale, such as a slider, only the grades that were given are listed.
+MOST_GRADES = 21
 # The FIGURES of `analysis.estimates.stored`; None for those that are not known.
 Estimated = dict[str, float | None]
 
@@ -101,6 +103,7 @@ def _add_grades(answered: Answered, scale: Scale, answers: pd.DataFrame, unit: p
     answered.options = [
         Tally(code, scale.describe(code)[0], count, count / answered.n if answered.n else None)
         for code, count in zip(counts.columns, counts.iloc[0].tolist(), strict=True)
+        if count or len(scale.grades) <= MOST_GRADES
     ]
 
 

@@ -2,8 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.core.files import File
@@ -132,17 +131,15 @@ def thumbnail_name(collection: Collection, position: int) -> str:
 @contextmanager
 def open_collection(collection: Collection) -> Iterator[Source]:
     known = list(collection.job.spec.analysis.columns.model_dump().values())
-    with ExitStack() as stack:
-        if collection.path:
-            yield stack.enter_context(open_source(Path(collection.path), known))
-            return
-        bundle = bundles.Bundle()
-        for name, stored_as in collection.files:
-            if bundles.suffix(name) == ".zip":
-                bundle.add_zip(stack.enter_context(default_storage.open(stored_as)), name)
-            else:
-                bundle.add(name, partial(default_storage.open, stored_as))
-        yield stack.enter_context(open_bundle(bundle, collection.name, known))
+    if collection.path:
+        with open_source(Path(collection.path), known) as source:
+            yield source
+        return
+    with (
+        bundles.from_storage(collection.files) as bundle,
+        open_bundle(bundle, collection.name, known) as source,
+    ):
+        yield source
 
 
 def find_entries(source: Source, keys: dict[int, str]) -> Iterator[tuple[int, Entry]]:

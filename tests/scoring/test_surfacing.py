@@ -184,3 +184,11 @@ def test_a_scorer_is_not_validated_on_its_own_units(job, tmp_path):
 )
 def test_favourites_as_spreadsheets_write_them(cell, count):
     assert attributes.favourites_of({"favourites": cell}, attributes.Columns()) == count
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_scoring(job, tmp_path, monkeypatch):
+    # Permissions do not bind root, who may be running the tests.
+    monkeypatch.setattr("os.access", lambda path, mode: path != tmp_path / "locked")
+    with pytest.raises(CommandError, match="You may not write to"):
+        score(write_pool(tmp_path, [101]), tmp_path / "locked" / "scores.csv")
+    assert not job.collections.exists()

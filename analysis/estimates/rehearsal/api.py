@@ -1,12 +1,12 @@
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.estimates.rehearsal.assumptions import Assumptions
 from analysis.estimates.rehearsal.history import request_rehearsal
 from annotation.api.base import JobAdminView
+from annotation.api.parsers import JSONParser
 from annotation.api.runs import RunSerializer, accepted
 from annotation.building import changes
 from annotation.questionnaire.files import validate_spec

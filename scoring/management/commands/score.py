@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,8 @@ class Command(BeholderCommand):
         if output.resolve() == path.resolve():
             raise Refusal("The output would overwrite the table of images.")
         output.parent.mkdir(parents=True, exist_ok=True)
+        if not os.access(output if output.exists() else output.parent, os.W_OK):
+            raise Refusal(f"You may not write to {output}.")
         with self.progress("Scoring") as progress:
             collection = chunks.score_path(job, path, ranked_by=rank_by, progress=progress)
         with output.open("w", encoding="utf-8", newline="") as file:

@@ -4,10 +4,12 @@ from django.urls import reverse
 
 from analysis.estimates.stored import current_estimates
 from analysis.explorer import cells
+from analysis.explorer.unit import describe_unit
 from analysis.results import refresh_results
 from annotation import jobs
 from annotation.models import Contributor, Job, Judgment
 from annotation.questionnaire.files import load_preset
+from tests.support import judgments
 from tests.support.browser import inspect, sign_in
 from tests.support.crowds import imported, table
 from tests.support.staff import api_client, make_user, signed_in
@@ -211,3 +213,11 @@ def test_a_researcher_finds_a_work_and_sees_what_its_title_does(job, tab, live_s
     inspect(tab, "explorer-unit")
     tab.get_by_role("link", name="Gallery").click()
     tab.get_by_role("heading", name="1 of 4 units").wait_for()
+
+
+def test_of_a_slider_only_the_given_grades_are_listed():
+    job = judgments.imported("item,score\na,0\na,40\na,40\nb,100\n")
+
+    [answered] = describe_unit(job, job.units.get(key="a"), 0.4)
+
+    assert [(tally.code, tally.count) for tally in answered.options] == [("0", 1), ("40", 2)]
