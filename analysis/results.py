@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import pandas as pd
+import pyarrow.parquet
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
@@ -80,15 +81,11 @@ def _flatten(results: UnitResults) -> pd.DataFrame:
 # A stored file never changes, so its name is a safe key.
 @lru_cache(maxsize=16)
 def _column_names(file: str) -> list[str]:
-    import pyarrow.parquet
-
     with default_storage.open(file) as stored:
         return pyarrow.parquet.read_schema(stored).names
 
 
 @lru_cache(maxsize=48)
 def _column(file: str, name: str) -> pd.Series:
-    import pyarrow.parquet
-
     with default_storage.open(file) as stored:
         return pyarrow.parquet.ParquetFile(stored).read([name]).to_pandas()[name]

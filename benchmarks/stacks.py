@@ -80,6 +80,12 @@ class Laptop(Stack):
                 found[words[-1]] = child
         return found
 
+    def stop(self) -> None:
+        """Gently, so that `serve` has ended its workers before their folder is deleted."""
+        if server := self.processes.pop("web", None):
+            server.terminate()
+            server.wait()
+
     def crash(self, service: str) -> None:
         if service == "web":
             super().crash(service)

@@ -52,5 +52,11 @@ class Job(models.Model):
         return self.spec.rules
 
     @property
+    def status(self) -> str:
+        """The state as a badge words it. Only an import gives a draft judgments."""
+        is_imported = self.state == self.State.DRAFT and self.judgments.exists()
+        return "Imported" if is_imported else self.get_state_display()
+
+    @property
     def title(self) -> str:
         return self.spec.title

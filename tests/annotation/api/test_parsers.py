@@ -20,5 +20,4 @@ def test_json_that_cannot_be_kept_is_refused(body, cause):
 
 def test_no_view_uses_the_unchecked_parser():
     views = [route.view.cls for route in every_route() if route.is_api]
-    views = [view for view in views if view.__module__.startswith("annotation.")]
     assert [view for view in views if parsers.JSONParser in view.parser_classes] == []
