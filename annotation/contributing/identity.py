@@ -29,19 +29,19 @@ def person_token(request: HttpRequest) -> str:
     return _token(request, COOKIE) or new_token()
 
 
+def tokens(request: HttpRequest, slug: str) -> tuple[str, str]:
+    """The browser's token for its part in this job, and its person's. Either may be empty."""
+    return _token(request, _job_cookie(slug)), _token(request, COOKIE)
+
+
 def known_contributor(request: HttpRequest, slug: str) -> Contributor | None:
-    conditions = {
-        _job_cookie(slug): "token = %s",
-        COOKIE: "person_id = (SELECT id FROM annotation_person WHERE token = %s)",
-    }
+    conditions = ("token = %s", "person_id = (SELECT id FROM annotation_person WHERE token = %s)")
+    given = [pair for pair in zip(conditions, tokens(request, slug), strict=True) if pair[1]]
     for job in lookup.where(Job, "slug = %s AND NOT deleted", slug):
-        for cookie, condition in conditions.items():
-            token = _token(request, cookie)
-            if token and (
-                found := lookup.where(Contributor, f"job_id = %s AND {condition}", job.pk, token)
-            ):
-                found[0].job = job
-                return found[0]
+        for condition, token in given:
+            for found in lookup.where(Contributor, f"job_id = %s AND {condition}", job.pk, token):
+                found.job = job
+                return found
     return None
 
 

@@ -1,22 +1,42 @@
+from django.contrib.auth.decorators import login_not_required
+from django.db import connection
 from django.http import Http404, HttpRequest, HttpResponse
 
-from annotation import lookup, pictures
+from annotation import pictures
+from annotation.contributing import identity
 from annotation.contributing.identity import for_contributors
-from annotation.models import Contributor, Unit
+from annotation.models import Contributor
+from annotation.models.jobs import parse_spec
+
+# Five of every seven requests are for a picture, so one query both finds and guards it.
+_DEALT_PICTURE = """
+    SELECT
+        (
+            SELECT (SELECT picture_id FROM annotation_unit WHERE id = s.unit_id)
+            FROM annotation_slot s WHERE s.page_id = p.id AND s.key = %(key)s
+        ),
+        (
+            SELECT spec_json FROM annotation_job
+            WHERE id = c.job_id AND slug = %(slug)s AND NOT deleted
+        )
+    FROM annotation_page p JOIN annotation_contributor c ON c.id = p.contributor_id
+    WHERE p.token = %(page)s AND (
+        c.token = %(part)s
+        OR (SELECT token FROM annotation_person WHERE id = c.person_id) = %(person)s
+    )
+"""
 
 
-@for_contributors
-def slot_image(
-    request: HttpRequest, contributor: Contributor, page_token: str, slot_key: str
-) -> HttpResponse:
-    dealt = """id IN (
-        SELECT s.unit_id FROM annotation_page p JOIN annotation_slot s ON s.page_id = p.id
-        WHERE p.token = %s AND s.key = %s AND p.contributor_id = %s
-    )"""
-    for unit in lookup.where(Unit, dealt, page_token, slot_key, contributor.pk):
-        if unit.picture_id and contributor.job.spec.shows_image:
-            return pictures.image_response(pictures.rendition_name(unit.picture_id))
-    raise Http404
+@login_not_required
+def slot_image(request: HttpRequest, slug: str, page_token: str, slot_key: str) -> HttpResponse:
+    part, person = identity.tokens(request, slug)
+    asked = {"slug": slug, "page": page_token, "key": slot_key, "part": part, "person": person}
+    with connection.cursor() as cursor:
+        cursor.execute(_DEALT_PICTURE, asked)
+        digest, spec_json = cursor.fetchone() or (None, None)
+    if not (digest and spec_json and parse_spec(spec_json).shows_image):
+        raise Http404
+    return pictures.image_response(pictures.rendition_name(digest))
 
 
 @for_contributors

@@ -6,7 +6,7 @@ from django.utils import timezone
 from annotation.questionnaire.rules import Rules
 from annotation.questionnaire.spec import Spec
 
-_parse_spec = lru_cache(maxsize=256)(Spec.model_validate_json)
+parse_spec = lru_cache(maxsize=256)(Spec.model_validate_json)
 
 
 class KeptJobs(models.Manager["Job"]):
@@ -45,7 +45,7 @@ class Job(models.Model):
 
     @property
     def spec(self) -> Spec:
-        return _parse_spec(self.spec_json)
+        return parse_spec(self.spec_json)
 
     @property
     def rules(self) -> Rules:

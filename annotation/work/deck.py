@@ -22,9 +22,13 @@ _TIMES_SEEN = """(
     SELECT COUNT(*) FROM annotation_slot s
     WHERE s.unit_id = u.id AND s.contributor_id = %(contributor)s
 )"""
+# Not a join: given the choice, PostgreSQL starts from the open pages and reads all of them.
 _LEASES = """(
-    SELECT COUNT(*) FROM annotation_slot s JOIN annotation_page p ON p.id = s.page_id
-    WHERE s.unit_id = u.id AND NOT s.reported AND p.completed_at IS NULL AND p.lease_until > %(now)s
+    SELECT COUNT(*) FROM annotation_slot s
+    WHERE s.unit_id = u.id AND NOT s.reported AND (
+        SELECT p.completed_at IS NULL AND p.lease_until > %(now)s
+        FROM annotation_page p WHERE p.id = s.page_id
+    )
 )"""
 
 
@@ -35,20 +39,19 @@ def draw_units(contributor: Contributor, count: int, group: str | None) -> list[
         {"" if group is None else "AND u.deal_group = %(group)s"}
         AND {_TIMES_SEEN} = 0 AND u.trusted_count + {_LEASES} < u.target
     """
-    return _rows(
-        f"""
-        SELECT * FROM ({available} AND u.shuffle >= %(cut)s ORDER BY u.shuffle LIMIT %(n)s) a
-        UNION ALL
-        SELECT * FROM ({available} AND u.shuffle < %(cut)s ORDER BY u.shuffle LIMIT %(n)s) b
-        LIMIT %(n)s
-        """,
-        job=contributor.job_id,
-        contributor=contributor.pk,
-        now=connection.ops.adapt_datetimefield_value(timezone.now()),
-        group=group,
-        cut=random.random(),
-        n=count,
-    )
+    known = {
+        "job": contributor.job_id,
+        "contributor": contributor.pk,
+        "now": connection.ops.adapt_datetimefield_value(timezone.now()),
+        "group": group,
+        "cut": random.random(),
+    }
+    drawn: list[tuple[int, str]] = []
+    for side in (">=", "<"):
+        if len(drawn) < count:
+            query = f"{available} AND u.shuffle {side} %(cut)s ORDER BY u.shuffle LIMIT %(n)s"
+            drawn += _rows(query, n=count - len(drawn), **known)
+    return drawn
 
 
 def draw_gold(

@@ -20,7 +20,8 @@ class Command(BeholderCommand):
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
         exit_with_parent()
         if hasattr(os, "nice"):
-            os.nice(10)  # On a shared machine, contributors' pages come first.
+            # On a shared machine, contributors' pages come first, and models last.
+            os.nice(19 if queue == "training" else 10)
         os.environ.setdefault("C_FORCE_ROOT", "1")  # Celery's concern is pickle; we send JSON.
         warnings.filterwarnings("ignore", category=SecurityWarning)
         app.Worker(
