@@ -1,34 +1,83 @@
-"""Writes to one job take turns, which is what keeps quotas and trust exact."""
+"""Who waits for whom when writing to a job, which is what keeps quotas and trust exact.
+
+Most changes take the whole job. Dealing and sending an ordinary page only share it, so that on
+PostgreSQL a crowd's pages overlap. SQLite has one writer, so there the two are the same.
+"""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from enum import IntEnum
 
 from django.db import connection, transaction
 
-from annotation.models import Job
+from annotation import lookup
+from annotation.models import Contributor, Job
 
-# SQLite has one writer, and makes the others sleep and retry. Threads that queue here instead
-# are woken at once.
+# SQLite makes waiting writers sleep and retry. Threads that queue here instead are woken at once.
 _sqlite_writer = threading.RLock()
 
-_FIELDS = ("state", "spec_json", "revision")
+
+class _Lock(IntEnum):
+    """The first halves of PostgreSQL's advisory keys; the second is the job's id."""
+
+    JOB = 0xBE01
+    DECK = 0xBE02
 
 
 @contextmanager
 def locked(job: Job) -> Iterator[None]:
     """A transaction that holds the job's lock, with `job` brought up to date. Keep it short."""
-    on_sqlite = connection.vendor == "sqlite"
-    outermost = not connection.in_atomic_block
-    with _sqlite_writer if on_sqlite and outermost else nullcontext(), transaction.atomic():
+    with _holding(job, "pg_advisory_xact_lock"):
+        yield
+
+
+@contextmanager
+def sharing(contributor: Contributor) -> Iterator[None]:
+    """A transaction that holds one contributor, brought up to date, and keeps `locked` out.
+
+    Never take `locked` inside it: two that did would wait for each other.
+    """
+    with _holding(contributor.job, "pg_advisory_xact_lock_shared"):
+        reload(contributor)
+        yield
+
+
+def take_deck(job: Job) -> None:
+    """Until the transaction ends, nobody else leases the job's units.
+
+    Sending need not wait for this: it turns a lease into a judgment in one commit.
+    """
+    _take("pg_advisory_xact_lock", _Lock.DECK, job)
+
+
+def reload(contributor: Contributor) -> None:
+    """Read the contributor again and hold their row, keeping the same job object."""
+    hold = "" if connection.vendor == "sqlite" else "FOR NO KEY UPDATE"
+    found = lookup.where(Contributor, f"id = %s {hold}", contributor.pk)
+    if not found:
+        raise Contributor.DoesNotExist(f"The contributor {contributor} has been erased.")
+    for field in Contributor._meta.concrete_fields:
+        setattr(contributor, field.attname, getattr(found[0], field.attname))
+
+
+@contextmanager
+def _holding(job: Job, function: str) -> Iterator[None]:
+    queues_here = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _sqlite_writer if queues_here else nullcontext(), transaction.atomic():
+        _take(function, _Lock.JOB, job)
         with connection.cursor() as cursor:
-            # NO KEY: rows that merely refer to the job can still be written meanwhile.
-            lock = "" if on_sqlite else "FOR NO KEY UPDATE"
             cursor.execute(
-                f"SELECT {', '.join(_FIELDS)} FROM annotation_job WHERE id = %s {lock}", [job.pk]
+                "SELECT state, spec_json, revision FROM annotation_job WHERE id = %s", [job.pk]
             )
             row = cursor.fetchone()
         if row is None:
             raise Job.DoesNotExist(f"The job {job} has been deleted.")
         job.state, job.spec_json, job.revision = row
         yield
+
+
+def _take(function: str, lock: _Lock, job: Job) -> None:
+    if connection.vendor != "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {function}(%s, %s)", [lock.value, job.pk])

@@ -1,4 +1,5 @@
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.http import Http404, HttpRequest, HttpResponse
 
@@ -35,7 +36,7 @@ def slot_image(request: HttpRequest, slug: str, page_token: str, slot_key: str) 
         cursor.execute(_DEALT_PICTURE, asked)
         digest, spec_json = cursor.fetchone() or (None, None)
     if not (digest and spec_json and parse_spec(spec_json).shows_image):
-        raise Http404
+        raise PermissionDenied
     return pictures.image_response(pictures.rendition_name(digest))
 
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from annotation import lookup
 from annotation.errors import Refusal
-from annotation.locking import locked
+from annotation.locking import sharing, take_deck
 from annotation.models import Contributor, Job, Page, Slot
 from annotation.recruiting import visits
 from annotation.work import deck
@@ -17,8 +17,7 @@ Stage = Contributor.Stage
 
 def deal(contributor: Contributor) -> Page | Exit:
     """The page in hand, else a new one, else the reason why there is none."""
-    with locked(contributor.job):
-        reload(contributor)
+    with sharing(contributor):
         dealt = _page_or_exit(contributor)
         last_exit = dealt.value if isinstance(dealt, Exit) else ""
         if contributor.last_exit != last_exit:
@@ -27,15 +26,6 @@ def deal(contributor: Contributor) -> Page | Exit:
         if last_exit in visits.RAN_OUT and visits.is_bounded(contributor):
             visits.conclude(contributor)
         return dealt
-
-
-def reload(contributor: Contributor) -> None:
-    """Read the contributor again now that the job is locked, keeping that same job object."""
-    found = lookup.where(Contributor, "id = %s", contributor.pk)
-    if not found:
-        raise Contributor.DoesNotExist(f"The contributor {contributor} has been erased.")
-    for field in Contributor._meta.concrete_fields:
-        setattr(contributor, field.attname, getattr(found[0], field.attname))
 
 
 def lease_end(job: Job) -> datetime:
@@ -87,6 +77,7 @@ def _deal_work(contributor: Contributor) -> Page | Exit:
     count = _room(contributor, rules.units_per_page) - rules.gold_per_page
     if count < 1:
         return Exit.CAP
+    take_deck(contributor.job)
     group = None
     drawn = deck.draw_units(contributor, 1 if rules.deal_within else count, None)
     if drawn and rules.deal_within:

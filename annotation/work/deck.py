@@ -39,19 +39,21 @@ def draw_units(contributor: Contributor, count: int, group: str | None) -> list[
         {"" if group is None else "AND u.deal_group = %(group)s"}
         AND {_TIMES_SEEN} = 0 AND u.trusted_count + {_LEASES} < u.target
     """
-    known = {
-        "job": contributor.job_id,
-        "contributor": contributor.pk,
-        "now": connection.ops.adapt_datetimefield_value(timezone.now()),
-        "group": group,
-        "cut": random.random(),
-    }
-    drawn: list[tuple[int, str]] = []
-    for side in (">=", "<"):
-        if len(drawn) < count:
-            query = f"{available} AND u.shuffle {side} %(cut)s ORDER BY u.shuffle LIMIT %(n)s"
-            drawn += _rows(query, n=count - len(drawn), **known)
-    return drawn
+    # One statement, so that a unit which is judged and changes its place is seen exactly once.
+    return _rows(
+        f"""
+        SELECT * FROM ({available} AND u.shuffle >= %(cut)s ORDER BY u.shuffle LIMIT %(n)s) a
+        UNION ALL
+        SELECT * FROM ({available} AND u.shuffle < %(cut)s ORDER BY u.shuffle LIMIT %(n)s) b
+        LIMIT %(n)s
+        """,
+        job=contributor.job_id,
+        contributor=contributor.pk,
+        now=connection.ops.adapt_datetimefield_value(timezone.now()),
+        group=group,
+        cut=random.random(),
+        n=count,
+    )
 
 
 def draw_gold(

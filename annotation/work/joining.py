@@ -9,12 +9,11 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation.locking import locked
+from annotation.locking import locked, reload
 from annotation.models import Contributor, Job, Link, Person
 from annotation.models.recruiting import TOKEN, Invitation, Outcome
 from annotation.recruiting import admission, visits
 from annotation.recruiting.admission import TurnedAway
-from annotation.work import dealing
 
 # It excludes placeholders that a service failed to fill in, and what would break a bonus list.
 RECRUITER_ID = re.compile(r"\w[\w.@+=:~-]{0,199}")
@@ -79,7 +78,7 @@ def resume(arrival: Arrival, known: Contributor | None, person_token: str) -> Co
     if link.closed and not known.visits.filter(link=link).exists():
         return None if link.id_parameter else known
     with locked(link.job):
-        dealing.reload(known)
+        reload(known)
         visits.enter(known, link)
     return known
 

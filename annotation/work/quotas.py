@@ -23,6 +23,14 @@ from annotation.work import deck
 
 def settle(job: Job) -> None:
     """Record that the job changed, and finish or reopen it. Call this holding its lock."""
+    with connection.cursor() as cursor:
+        # First, so that of two last pages sent at once, the second waits here and sees both.
+        cursor.execute(
+            "UPDATE annotation_job SET revision = revision + 1 WHERE id = %s "
+            "RETURNING revision, state",
+            [job.pk],
+        )
+        job.revision, job.state = cursor.fetchone()
     if job.state in (Job.State.RUNNING, Job.State.FINISHED):
         is_open = deck.has_wanting_units(job) or deck.has_undecided_units(job)
         state = Job.State.RUNNING if is_open else Job.State.FINISHED
@@ -30,9 +38,6 @@ def settle(job: Job) -> None:
             job.state, job.finished_at = state, None if is_open else timezone.now()
             job.save(update_fields=["state", "finished_at"])
             audit.record(job, None, "The job reopened" if is_open else "The job finished")
-    job.revision += 1
-    with connection.cursor() as cursor:
-        cursor.execute("UPDATE annotation_job SET revision = revision + 1 WHERE id = %s", [job.pk])
 
 
 def count_new_judgments(job: Job, unit_ids: list[int]) -> None:
@@ -40,6 +45,7 @@ def count_new_judgments(job: Job, unit_ids: list[int]) -> None:
     adaptive = job.rules.adaptive
     decide_below = adaptive.max_judgments if adaptive.is_on else 0
     # SQL for the reason given in `deck`. A new place keeps neighbours from staying together.
+    # In order of id, so that pages with units in common cannot deadlock.
     # A late page goes past the target, and does not reopen a unit that has stopped.
     with connection.cursor() as cursor:
         cursor.executemany(
@@ -52,7 +58,7 @@ def count_new_judgments(job: Job, unit_ids: list[int]) -> None:
                 )
             WHERE id = %s
             """,
-            [(random.random(), decide_below, unit_id) for unit_id in unit_ids],
+            [(random.random(), decide_below, unit_id) for unit_id in sorted(unit_ids)],
         )
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 
 from annotation import lookup
 from annotation.errors import Refusal
-from annotation.locking import locked
+from annotation.locking import locked, reload, sharing
 from annotation.models import Contributor, Judgment, Page, Slot
 from annotation.models.recruiting import TOKEN
 from annotation.questionnaire.questions import Answers, InvalidAnswer
@@ -29,29 +29,19 @@ class NotAccepted(Refusal):
         self.problems = problems or {}
 
 
+class _TrustAtStake(Exception):
+    """This page may taint or restore its contributor, which takes the whole job's lock."""
+
+
 def send_step(contributor: Contributor, page_token: str, step: int, entered: Entered) -> Page:
     """Store one step's answers. Sending a step again changes nothing: the first answer stands."""
-    job = contributor.job
-    with locked(job):
-        page = find_page(contributor, page_token)
-        if page.completed_at or step < page.step:
-            return page
-        if step > page.step:
-            raise NotAccepted(_("Answer the earlier step first."))
-        slots = slots_in_order(page)
-        answers = _clean(job.spec.steps[step], slots, entered)
-        is_last = step == len(job.spec.steps) - 1
-        wait = seconds_to_wait(page, job.rules.min_seconds_per_page) if is_last else 0
-        if wait:
-            keep_draft(page, entered)
-        else:
-            merged = {key: page.answers.get(key, {}) | new for key, new in answers.items()}
-            if is_last:
-                _complete(contributor, page, slots, merged)
-            else:
-                page.answers, page.draft, page.step = merged, {}, step + 1
-                page.lease_until = dealing.lease_end(job)
-                page.save(update_fields=["answers", "draft", "step", "lease_until"])
+    try:
+        with sharing(contributor):
+            page, wait = _store(contributor, page_token, step, entered, holds_job=False)
+    except _TrustAtStake:
+        with locked(contributor.job):
+            reload(contributor)
+            page, wait = _store(contributor, page_token, step, entered, holds_job=True)
     if wait:
         # Raised outside the transaction, so that the draft stays.
         raise NotAccepted(
@@ -88,6 +78,33 @@ def keep_draft(page: Page, entered: Entered) -> None:
     page.save(update_fields=["draft"])
 
 
+def _store(
+    contributor: Contributor, page_token: str, step: int, entered: Entered, holds_job: bool
+) -> tuple[Page, int]:
+    """Returns the page, and the seconds for which it must still wait."""
+    job, page = contributor.job, find_page(contributor, page_token)
+    if page.completed_at or step < page.step:
+        return page, 0
+    if step > page.step:
+        raise NotAccepted(_("Answer the earlier step first."))
+    slots = slots_in_order(page)
+    cleaned = _clean(job.spec.steps[step], slots, entered)
+    answers = {key: page.answers.get(key, {}) | new for key, new in cleaned.items()}
+    if step < len(job.spec.steps) - 1:
+        page.answers, page.draft, page.step = answers, {}, step + 1
+        page.lease_until = dealing.lease_end(job)
+        page.save(update_fields=["answers", "draft", "step", "lease_until"])
+        return page, 0
+    if wait := seconds_to_wait(page, job.rules.min_seconds_per_page):
+        keep_draft(page, entered)
+        return page, wait
+    missed = {s.key: trust.grade(job.spec, s.unit, answers[s.key]) for s in slots if s.is_gold}
+    if not holds_job and (page.is_quiz or contributor.tainted or any(missed.values())):
+        raise _TrustAtStake
+    _complete(contributor, page, slots, answers, missed)
+    return page, 0
+
+
 def _clean(step: Step, slots: list[Slot], entered: Entered) -> dict[str, Answers]:
     answers: dict[str, Answers] = {slot.key: {} for slot in slots}
     names = {question.name for question in step.questions}
@@ -111,10 +128,13 @@ def _clean(step: Step, slots: list[Slot], entered: Entered) -> dict[str, Answers
 
 
 def _complete(
-    contributor: Contributor, page: Page, slots: list[Slot], answers: dict[str, Answers]
+    contributor: Contributor,
+    page: Page,
+    slots: list[Slot],
+    answers: dict[str, Answers],
+    missed: dict[str, bool | None],
 ) -> None:
     job = contributor.job
-    dealing.reload(contributor)
     page.completed_at, page.answers, page.draft = timezone.now(), {}, {}
     page.save(update_fields=["completed_at", "answers", "draft"])
     judgments = Judgment.objects.bulk_create(
@@ -128,7 +148,7 @@ def _complete(
             created_at=page.completed_at,
             is_gold=slot.is_gold,
             is_quiz=page.is_quiz,
-            missed=trust.grade(job.spec, slot.unit, answers[slot.key]) if slot.is_gold else None,
+            missed=missed.get(slot.key),
             tainted=contributor.tainted,
         )
         for slot in slots

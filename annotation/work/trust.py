@@ -6,11 +6,11 @@ from django.utils import timezone
 
 from annotation import audit
 from annotation.errors import Refusal
-from annotation.locking import locked
+from annotation.locking import locked, reload
 from annotation.models import Contributor, Page, Unit, User
 from annotation.questionnaire.questions import Answers
 from annotation.questionnaire.spec import Spec
-from annotation.work import dealing, quotas
+from annotation.work import quotas
 from annotation.work.standing import Standing, Tally, assess
 
 Stage, Verdict = Contributor.Stage, Contributor.Verdict
@@ -84,7 +84,7 @@ def set_verdict(contributor: Contributor, verdict: Contributor.Verdict, by: User
     """Stop or restore someone whatever their gold says; `NONE` leaves it to the gold again."""
     job = contributor.job
     with locked(job):
-        dealing.reload(contributor)
+        reload(contributor)
         if Verdict.IMPORTED in (contributor.verdict, verdict):
             raise Refusal("An imported contributor's trust is a fact from their file.")
         contributor.verdict = verdict

@@ -144,7 +144,7 @@ def test_a_contributor_gets_only_the_images_of_their_own_pages(visitor, client):
     visitor.look()
     url = reverse("slot-image", args=["study", visitor.page.token, visitor.slots[0].key])
     clients = [visitor.client, Visitor(visitor.job).client, client]
-    assert [each.get(url).status_code for each in clients] == [200, 404, 403]
+    assert [each.get(url).status_code for each in clients] == [200, 403, 403]
 
 
 @pytest.mark.parametrize("preset", ["beauty", "art-emotions"])
@@ -170,7 +170,7 @@ def test_queries_for_a_page_depend_on_neither_job_nor_page_nor_history():
                 visitor.look()
             counts.add(len(queries))
     assert len(counts) == 1
-    assert counts.pop() <= 30
+    assert counts.pop() <= 33
 
 
 def test_the_page_needs_under_50_kb_of_css_and_javascript(art_visitor):

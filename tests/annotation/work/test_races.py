@@ -1,5 +1,6 @@
 """Real threads and connections. They prove most on PostgreSQL, which has many writers."""
 
+import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
@@ -10,7 +11,17 @@ from django.db import connection
 from annotation.models import Contributor, Judgment
 from annotation.work import sending
 from annotation.work.dealing import deal
-from tests.support.studies import NO_GOLD, WRONG, enrol, entries, make_job, qualified, work
+from tests.support.studies import (
+    NO_GOLD,
+    RIGHT,
+    WRONG,
+    enrol,
+    entries,
+    make_job,
+    qualified,
+    send,
+    work,
+)
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -56,3 +67,26 @@ def test_a_page_sent_several_times_at_once_is_stored_and_graded_once():
     assert page.judgments.count() == 5
     assert (contributor.gold_right, contributor.gold_graded, contributor.work_pages) == (8, 9, 1)
     assert sum(job.units.values_list("trusted_count", flat=True)) == 4
+
+
+def test_counts_stay_exact_while_people_are_tainted_and_recover_at_once():
+    job = make_job(units=30, gold=40, quiz_size=0, min_trust=0.6)
+    rng = random.Random(0)
+    at_once(
+        lambda own: work(own, lambda slot: WRONG if rng.random() < 0.3 else RIGHT),
+        [enrol(job) for _ in range(12)],
+    )
+    trusted = Counter(job.judgments.filter(is_gold=False, tainted=False).values_list("unit"))
+    counts = dict(job.units.filter(is_gold=False).values_list("pk", "trusted_count"))
+    assert job.judgments.filter(missed=True).count() > 5
+    assert counts == {unit: trusted[unit,] for unit in counts}
+
+
+@pytest.mark.parametrize("round", range(3))
+def test_the_last_pages_sent_at_once_finish_the_job(round):
+    job = make_job(units=40, gold=0, judgments_per_unit=1, **NO_GOLD)
+    pages = {own.pk: deal(own) for own in [enrol(job) for _ in range(8)]}
+    at_once(lambda own: send(own, pages[own.pk]), list(job.contributors.all()))
+    job.refresh_from_db()
+    assert job.state == "finished"
+    assert job.audit_entries.filter(summary="The job finished").count() == 1
