@@ -121,7 +121,7 @@ def time_pretrained(files: list[bytes]) -> None:
 def time_command(files: list[bytes], count: int) -> None:
     """The whole `score` command, on a tenth as many images and on all of them."""
     small = sample_photos(100, (128, 96))
-    with installation(IMAGE_MODEL="", TEXT_MODEL="") as site:
+    with installation(IMAGE_MODEL="off", TEXT_MODEL="off") as site:
         units = write_images(site.folder / "units", small, len(small))
         labels = [f"{n}.jpg,{1 + 5 * n // len(small)}\n" for n in range(len(small))]
         (site.folder / "labels.csv").write_text("item,beauty\n" + "".join(labels))

@@ -18,6 +18,7 @@ from annotation.errors import Refusal
 from annotation.intake.sources import Entry, Source
 from annotation.intake.units import Report, add_units
 from annotation.models import Run, User
+from annotation.questionnaire.spec import Spec
 from scoring.models import Collection, Item, Validation
 from scoring.surfacing import collections
 from scoring.surfacing.shortlist import eligible_items, first_of_each, shelf_of, summary_of
@@ -29,6 +30,7 @@ PAPER_SIZE = 200
 SMALLEST, LARGEST = 5, 1_000
 # The top 200 of a tail of 200 are that tail, and would make any scorer look useless.
 TOP_SHARE = 0.25
+MOST_JUDGMENTS_AFTER_IMPORT = 10
 SCORERS = ("score", "paper_score", "rival_score")
 GROUPS = {
     "sample": "Random sample",
@@ -53,7 +55,7 @@ def create_validation(
             "A scorer cannot be tested on what it learnt from."
         )
     with transaction.atomic():
-        job = clone(collection.job, slug, by, "gold")
+        job = clone(collection.job, slug, by, "gold", _spec_for_validation(collection.job))
         Validation.objects.create(job=job, collection=collection, ranked_by=collection.ranked_by)
         audit.record(collection.job, by, f"Made the validation job {job} from {collection}")
         return background.request_run(job, RUN_KIND, by, size=size)
@@ -122,6 +124,15 @@ def draw_picks(collection: Collection, size: int, seed: str) -> list[tuple[str, 
             for shelf, available in shelves.annotate(Count("pk")).order_by():
                 del picks[shelf, group][math.ceil(TOP_SHARE * available) :]
     return [(shelf, group, positions) for (shelf, group), positions in picks.items()]
+
+
+def _spec_for_validation(job: Job) -> Spec:
+    """An imported study's target is what its file held, which may be a hundred paid judgments."""
+    if job.launched_at:
+        return job.spec
+    target = min(job.rules.judgments_per_unit, MOST_JUDGMENTS_AFTER_IMPORT)
+    rules = job.rules.model_copy(update={"judgments_per_unit": target})
+    return job.spec.model_copy(update={"rules": rules})
 
 
 def _fresh(collection: Collection) -> QuerySet[Item]:
