@@ -17,7 +17,7 @@ from annotation.building.starts import clone
 from annotation.errors import Refusal
 from annotation.intake.sources import Entry, Source
 from annotation.intake.units import Report, add_units
-from annotation.models import Run, User
+from annotation.models import Job, Run, User
 from annotation.questionnaire.spec import Spec
 from scoring.models import Collection, Item, Validation
 from scoring.surfacing import collections

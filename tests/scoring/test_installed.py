@@ -7,7 +7,7 @@ from benchmarks.rater import Rater
 from benchmarks.scoring import STUDIES, held_out_figure, learn
 from tests.support import scenes
 
-BASE_INSTALL = {"IMAGE_MODEL": "", "TEXT_MODEL": ""}
+BASE_INSTALL = {"IMAGE_MODEL": "off", "TEXT_MODEL": "off"}
 LIVE = "SELECT units FROM scoring_version WHERE id IN (SELECT live_id FROM scoring_scorer)"
 
 
