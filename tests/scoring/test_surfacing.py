@@ -18,7 +18,7 @@ from scoring.surfacing.single import appraise
 from scoring.training.trainer import train_job
 from tests.support import scenes
 from tests.support.scenes import beauty_of, perform_requested, scene, seed_of, write_pool
-from tests.support.studies import enrol, work
+from tests.support.studies import enrol, set_rules, work
 
 pytestmark = pytest.mark.django_db
 
@@ -170,6 +170,14 @@ def test_in_a_small_pool_the_top_picks_are_not_the_whole_tail(job, tmp_path):
     assert picks["urban", "score"] == ranked[: math.ceil(len(ranked) / 4)]
     samples = [validation.draw_picks(collection, 5, seed) for seed in ("a", "a", "b")]
     assert samples[0] == samples[1] != samples[2]
+
+
+def test_validation_does_not_inherit_an_imported_studys_hundred_raters(job, tmp_path):
+    set_rules(job, judgments_per_unit=104)
+    job.launched_at = None
+    job.save(update_fields=["launched_at"])
+    collection = chunks.score_path(job, write_pool(tmp_path, range(100, 105)))
+    assert validation.create_validation(collection, "test").job.rules.judgments_per_unit == 10
 
 
 def test_a_scorer_is_not_validated_on_its_own_units(job, tmp_path):
