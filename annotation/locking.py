@@ -80,4 +80,6 @@ def _holding(job: Job, function: str) -> Iterator[None]:
 def _take(function: str, lock: _Lock, job: Job) -> None:
     if connection.vendor != "sqlite":
         with connection.cursor() as cursor:
-            cursor.execute(f"SELECT {function}(%s, %s)", [lock.value, job.pk])
+            # In a large job the planner overrates a draw, and would compile it for every page.
+            no_jit = "set_config('jit', 'off', true)"
+            cursor.execute(f"SELECT {function}(%s, %s), {no_jit}", [lock.value, job.pk])
