@@ -13,10 +13,10 @@ import psutil
 import psycopg
 from ruamel.yaml import YAML
 
+from annotation.queues import QUEUES
 from benchmarks.harness import HOST, Installation, free_port, installation, is_listening, wait_until
 
 COMPOSE_FILE = Path(__file__).parent.parent / "docker-compose.yml"
-WORKERS = ("results", "bulk", "training")
 
 
 class Stack:
@@ -101,7 +101,7 @@ class Cluster(Stack):
         services = YAML(typ="safe").load(COMPOSE_FILE)["services"]
         site.env["BEHOLDER_SECRET_KEY"] = secrets.token_urlsafe(50)
         commands = {}
-        for service in ("web", *WORKERS, "scheduler"):
+        for service in ("web", *QUEUES, "scheduler"):
             program, *arguments = services[service]["command"]
             here = [word.replace("0.0.0.0:8000", f"{HOST}:{site.port}") for word in arguments]
             commands[service] = [_program(program), *here]

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation import pictures
+from annotation import folders, pictures
 from annotation.locking import locked
 from annotation.models import Job, Person, Picture, Run, Unit, User
 
@@ -53,7 +53,7 @@ def remove(run: Run) -> None:
         _remove_pictures(run)
     _note_pictures(run, Picture.objects.filter(pk__in=job.spec.example_pictures - shown_elsewhere))
     _remove_pictures(run)
-    _remove_folder(f"jobs/{job.pk}")
+    folders.remove(f"jobs/{job.pk}")
     job.delete()
 
 
@@ -83,15 +83,3 @@ def _remove_pictures(run: Run) -> None:
             continue
         for name in (pictures.rendition_name(digest), pictures.thumbnail_name(digest), original):
             default_storage.delete(name)
-
-
-def _remove_folder(folder: str) -> None:
-    try:
-        folders, files = default_storage.listdir(folder)
-    except FileNotFoundError:
-        return
-    for name in folders:
-        _remove_folder(f"{folder}/{name}")
-    for name in files:
-        default_storage.delete(f"{folder}/{name}")
-    default_storage.delete(folder)

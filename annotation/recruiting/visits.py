@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from annotation.locking import locked
+from annotation.locking import locked, reload
 from annotation.models import Contributor, Link
 from annotation.models.recruiting import Outcome, Visit
 from annotation.work.exits import Exit
@@ -75,7 +75,7 @@ def may_leave_early(contributor: Contributor) -> bool:
 
 def leave_early(contributor: Contributor) -> None:
     with locked(contributor.job):
-        contributor.refresh_from_db(fields=["link", "last_exit", "work_pages", "page_limit"])
+        reload(contributor)
         if may_leave_early(contributor):
             conclude(contributor)
 

@@ -7,7 +7,7 @@ then migrates.
 import shutil
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
@@ -21,6 +21,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from pydantic import BaseModel, ValidationError
 
+from annotation import folders
 from annotation.background import Progress, no_progress
 from annotation.errors import Refusal
 from annotation.models import Job, Pulse, Run, User
@@ -93,8 +94,7 @@ def _write(archive: ZipFile, advance: Callable[[int], None]) -> Manifest:
             migrations=[(app, name) for app, name in leaves if app in tables.OWN_APPS],
             rows={},
         )
-        folders = _listing("")[0]
-        for folder in folders:
+        for folder in folders.listing("")[0]:
             if folder not in PICTURE_FOLDERS:
                 manifest.files += _copy_folder(archive, folder, advance)
         for table in tables.own_tables(apps):
@@ -117,7 +117,9 @@ def _write_table(archive: ZipFile, table: tables.Table, advance: Callable[[int],
 
 def _copy_folder(archive: ZipFile, folder: str, advance: Callable[[int], None]) -> int:
     copied = 0
-    for name in _walk(folder):
+    for name in folders.walk(folder):
+        if name.endswith(UNFINISHED):
+            continue
         try:
             source = default_storage.open(name)
         except FileNotFoundError:
@@ -128,20 +130,6 @@ def _copy_folder(archive: ZipFile, folder: str, advance: Callable[[int], None]) 
         copied += 1
         advance(1)
     return copied
-
-
-def _walk(folder: str) -> Iterator[str]:
-    folders, files = _listing(folder)
-    yield from (f"{folder}/{name}" for name in files if not name.endswith(UNFINISHED))
-    for name in folders:
-        yield from _walk(f"{folder}/{name}")
-
-
-def _listing(folder: str) -> tuple[list[str], list[str]]:
-    try:
-        return default_storage.listdir(folder)
-    except FileNotFoundError:
-        return [], []
 
 
 def _read_manifest(archive: ZipFile) -> Manifest:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.core.files import File
@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation import audit, background
+from annotation import audit, background, folders
 from annotation.errors import Refusal
 from annotation.intake import bundles
 from annotation.intake.sources import Entry, Source, open_bundle, open_source
@@ -111,10 +111,8 @@ def delete_collection(collection: Collection, by: User | None) -> None:
 def remove(collection: Collection) -> None:
     for start in range(0, collection.done, BATCH):
         collection.items.filter(position__lt=start + BATCH).delete()
-    folder = thumbnail_folder(collection)
-    with suppress(FileNotFoundError):
-        for name in default_storage.listdir(folder)[1]:
-            default_storage.delete(f"{folder}/{name}")
+    for thumbnail in folders.walk(thumbnail_folder(collection)):
+        default_storage.delete(thumbnail)
     for _, stored_as in collection.files:
         default_storage.delete(stored_as)
     collection.delete()

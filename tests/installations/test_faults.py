@@ -8,7 +8,7 @@ from benchmarks import faults
 from benchmarks.crowd import ENDLESS, Crowd, results_are_current
 from benchmarks.harness import wait_until, write_tables
 from benchmarks.rater import Refused
-from benchmarks.stacks import WORKERS, stack
+from benchmarks.stacks import stack
 
 pytestmark = pytest.mark.slow
 
@@ -67,7 +67,10 @@ def test_a_large_import_does_not_disturb_ten_raters():
 def test_serve_restarts_a_dead_worker_and_ctrl_c_stops_everything():
     with stack() as system:
         system.start()
-        wait_until(lambda: system.children().keys() == {*WORKERS, "scheduler"}, "workers")
+        wait_until(
+            lambda: system.children().keys() == {"results", "bulk", "training", "scheduler"},
+            "workers",
+        )
         first = system.children()["results"]
         system.crash("results")
         wait_until(lambda: system.children().get("results", first) != first, "a new worker")
