@@ -16,7 +16,7 @@ View = Callable[..., HttpResponseBase]
 
 
 def staff_user(request: HttpRequest) -> User:
-    """The signed-in user, whom LoginRequiredMiddleware guarantees."""
+    """The signed-in user, whom SignInMiddleware guarantees."""
     return cast(User, request.user)
 
 
