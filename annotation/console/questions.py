@@ -14,6 +14,7 @@ from annotation.accounts.access import manages_job, staff_user
 from annotation.building import changes, editing, starts
 from annotation.console.outcomes import announced
 from annotation.console.question_forms import SHOWS, NewStepForm, QuestionForm, StepForm
+from annotation.console.versions import Version
 from annotation.errors import Refusal
 from annotation.models import Job
 from annotation.questionnaire.spec import Step
@@ -63,17 +64,21 @@ def new_step(request: HttpRequest, job: Job) -> HttpResponse:
 @manages_job
 def step(request: HttpRequest, job: Job, step_name: str) -> HttpResponse:
     edited = _step(job, step_name)
-    form = StepForm(request.POST or None, initial=edited.model_dump(include={"shows", "heading"}))
+    fields = set(StepForm.base_fields)
+    form = StepForm(request.POST or None, initial=edited.model_dump(include=fields))
+    version = Version(request, job, lambda: _step(job, step_name).model_dump(include=fields))
     form.fields["shows"].disabled = changes.has_answers(job)
     if form.is_valid():
         change = partial(editing.change_step, name=step_name, **form.cleaned_data)
         try:
-            jobs.edit_spec(job, change, staff_user(request))
+            with version.unchanged():
+                jobs.edit_spec(job, change, staff_user(request))
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
             return redirect("setup-questions", job.slug)
-    return render(request, "console/setup/step.html", {"job": job, "form": form, "step": edited})
+    context = {"job": job, "form": form, "version": version, "step": edited}
+    return render(request, "console/setup/step.html", context)
 
 
 @manages_job
@@ -86,6 +91,7 @@ def question(
         _step(job, step_name)
     form, frozen = QuestionForm(job.spec, edited, request.POST or None), changes.has_answers(job)
     form.fields["kind"].disabled = form.fields["name"].disabled = frozen and edited is not None
+    version = Version(request, job, lambda: job.spec.questions.get(question_name))
     if form.is_valid():
         try:
             data, codes = form.question()
@@ -93,7 +99,8 @@ def question(
                 change = partial(editing.change_question, name=edited.name, new=data, codes=codes)
             else:
                 change = partial(editing.add_question, step=step_name, question=data)
-            jobs.edit_spec(job, change, staff_user(request))
+            with version.unchanged():
+                jobs.edit_spec(job, change, staff_user(request))
         except Refusal as refusal:
             form.add_error(None, capfirst(PLACE.sub("", str(refusal))))
         else:
@@ -103,6 +110,7 @@ def question(
     context = {
         "job": job,
         "form": form,
+        "version": version,
         "question": edited,
         "frozen": frozen,
         "series": [name for name, q in form.others.items() if series and q.series == series],

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from annotation import rosters
 from annotation.accounts.access import manages_job, staff_user
 from annotation.console.outcomes import announced
+from annotation.console.versions import Version
 from annotation.errors import Refusal
 from annotation.intake.formulas import guard
 from annotation.models import Job, Link
@@ -122,15 +123,18 @@ def edit_link(request: HttpRequest, job: Job, link_id: int) -> HttpResponse:
     link = get_object_or_404(job.links, pk=link_id)
     form = LinkForm(link.kind, forms.model_to_dict(link), request.POST or None)
     form.fields["channel"].disabled = used = link.visits.exists()
+    stored = job.links.filter(pk=link_id).values(*LinkForm.base_fields, "endings")
+    version = Version(request, job, stored.first)
     if form.is_valid():
         try:
-            links.change_link(link, form.as_fields(), staff_user(request))
+            with version.unchanged():
+                links.change_link(link, form.as_fields(), staff_user(request))
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
             messages.success(request, "The link is saved.")
             return redirect("recruiting", job.slug)
-    context = {"job": job, "form": form, "link": link, "used": used}
+    context = {"job": job, "form": form, "version": version, "link": link, "used": used}
     return render(request, "console/recruiting/link.html", context)
 
 

@@ -1,6 +1,5 @@
 """A job's texts, example images and spec file, and deleting it."""
 
-import hashlib
 import io
 from typing import Any
 
@@ -14,9 +13,9 @@ from annotation import jobs
 from annotation.accounts.access import manages_job, staff_user
 from annotation.building import deleting, editing, packing
 from annotation.console.outcomes import announced
+from annotation.console.versions import Version
 from annotation.errors import Refusal
 from annotation.intake.images import read_limited, store_picture
-from annotation.locking import locked
 from annotation.models import Job
 from annotation.questionnaire.files import dump_spec, load_spec
 from annotation.questionnaire.questions import ChoiceQuestion
@@ -58,8 +57,6 @@ class SpecForm(forms.Form):
     text = forms.CharField(
         label="Spec", strip=False, widget=forms.Textarea({"rows": 28, "spellcheck": "false"})
     )
-    # Of the spec that the text began as.
-    fingerprint = forms.CharField(widget=forms.HiddenInput)
     confirm = forms.BooleanField(required=False)
 
 
@@ -101,12 +98,14 @@ def examples(request: HttpRequest, job: Job) -> HttpResponse:
 
 @manages_job
 def spec_file(request: HttpRequest, job: Job) -> HttpResponse:
-    initial = {"text": dump_spec(job.spec), "fingerprint": _fingerprint(job)}
-    form = SpecForm(request.POST or None, initial=initial)
-    context = {"job": job, "form": form, "needs_confirming": False}
+    form = SpecForm(request.POST or None, initial={"text": dump_spec(job.spec)})
+    version = Version(request, job, lambda: job.spec_json)
+    context = {"job": job, "form": form, "version": version, "needs_confirming": False}
     if form.is_valid():
         try:
-            _replace_spec(request, job, **form.cleaned_data)
+            spec = load_spec(form.cleaned_data["text"].encode(), "The spec")
+            with version.unchanged():
+                jobs.update_spec(job, spec, staff_user(request), form.cleaned_data["confirm"])
         except Refusal as refusal:
             form.add_error(None, str(refusal))
             context["needs_confirming"] = isinstance(refusal, jobs.WouldTaint)
@@ -148,20 +147,3 @@ def _change_examples(request: HttpRequest, job: Job) -> None:
         except Refusal as refusal:
             raise Refusal(f"{file.name}: {refusal}") from refusal
     jobs.edit_spec(job, lambda spec: editing.add_examples(spec, *where, digests), user)
-
-
-def _replace_spec(
-    request: HttpRequest, job: Job, text: str, fingerprint: str, confirm: bool
-) -> None:
-    spec = load_spec(text.encode(), "The spec")
-    with locked(job):
-        if fingerprint != _fingerprint(job):
-            raise Refusal(
-                "Someone has changed the job since you opened this page. Copy your edits, open "
-                "the page again and make them there."
-            )
-        jobs.update_spec(job, spec, staff_user(request), confirm)
-
-
-def _fingerprint(job: Job) -> str:
-    return hashlib.sha256(job.spec_json.encode()).hexdigest()

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from django.contrib import messages
 from django.core.files.storage import default_storage
-from django.db.models import Max
+from django.db.models import Case, Max, When
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from annotation import background, pictures
 from annotation.accounts.access import manages_job, staff_user
+from annotation.console.versions import Version
 from annotation.errors import Refusal
 from annotation.gold.statistics import answer_counts
 from annotation.models import Job, Run, Unit, Upload
@@ -83,13 +84,19 @@ def unit_detail(request: HttpRequest, job: Job, unit_id: int) -> HttpResponse:
     unit = get_object_or_404(job.units.select_related("picture"), pk=unit_id)
     own_target = unit.target if unit.has_own_target else None
     form = UnitForm(request.POST or None, initial={"title": unit.title, "target": own_target})
+    # Adaptive collection changes the other targets all the time.
+    stored = job.units.filter(pk=unit_id).values_list(
+        "title", Case(When(has_own_target=True, then="target"))
+    )
+    version = Version(request, job, stored.first)
     if form.is_valid():
         by, title = staff_user(request), form.cleaned_data["title"].replace("\r\n", "\n")
         try:
-            if title != unit.title.replace("\r\n", "\n"):
-                curation.describe(unit, title, {}, by)
-            if form.cleaned_data["target"] != own_target:
-                quotas.set_unit_targets(job, [unit.pk], form.cleaned_data["target"], by)
+            with version.unchanged():
+                if title != unit.title.replace("\r\n", "\n"):
+                    curation.describe(unit, title, {}, by)
+                if form.cleaned_data["target"] != own_target:
+                    quotas.set_unit_targets(job, [unit.pk], form.cleaned_data["target"], by)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
@@ -101,6 +108,7 @@ def unit_detail(request: HttpRequest, job: Job, unit_id: int) -> HttpResponse:
         "job": job,
         "unit": unit,
         "form": form,
+        "version": version,
         "columns": [
             (name, unit.columns[name]) for name in job.unit_columns if name in unit.columns
         ],

@@ -114,6 +114,32 @@ def test_saving_rules_keeps_what_a_colleague_changed_meanwhile(client):
     assert rules.max_judgments_per_contributor is None
 
 
+@pytest.mark.parametrize(
+    ("page", "field"),
+    [
+        ("setup-question", "prompt"),
+        ("setup-step", "heading"),
+        ("link", "channel"),
+        ("unit", "title"),
+    ],
+)
+def test_a_form_left_open_keeps_both_the_newer_edit_and_what_was_typed(client, page, field):
+    job = make_job()
+    names = {"setup-question": "beauty", "setup-step": job.spec.steps[0].name}
+    names |= {"link": job.links.get().pk, "unit": job.units.earliest("pk").pk}
+    address = url(page, names[page])
+    opened = client.get(address)
+    jobs.set_rules(job, {"judgments_per_unit": 7}, None)
+    assert send(client, address, {field: "newer"}, opened).redirect_chain
+
+    refused = send(client, address, {field: "typed"}, opened)
+
+    assert "since you opened this page" in refused.text
+    assert "since you opened this page" in send(client, address, opened=refused).text
+    assert Entered(refused.text).values[field] == ["typed"]
+    assert Entered(client.get(address).text).values[field] == ["newer"]
+
+
 def test_a_stale_spec_file_is_not_saved_over_a_newer_one(client):
     job = make_job()
     opened = client.get(url("setup-spec"))
