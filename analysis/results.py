@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
 import pandas as pd
 import pyarrow.parquet
 from django.core.files import File
@@ -25,6 +26,8 @@ from annotation.models import Job
 
 # Before the name of a unit's own column. No question's name starts with an underscore.
 OWN_COLUMN = "_column:"
+# A page of the explorer decodes only the groups that hold its units.
+ROW_GROUP = 10_000
 
 
 def refresh_results(job: Job) -> Results:
@@ -32,7 +35,7 @@ def refresh_results(job: Job) -> Results:
     results = aggregate_units(study)
     headlines = make_headlines(Subject(job, study, results))
     with tempfile.TemporaryFile() as file:
-        _flatten(results).reset_index().to_parquet(file, index=False)
+        _flatten(results).reset_index().to_parquet(file, index=False, row_group_size=ROW_GROUP)
         name = f"jobs/{job.pk}/results/{study.revision}-{secrets.token_hex(4)}.parquet"
         name = default_storage.save(name, File(file))
     with locked(job):
@@ -61,8 +64,13 @@ def result_columns(results: Results) -> list[str]:
 
 def read_results(results: Results, columns: Sequence[str]) -> pd.DataFrame:
     """Some of `result_columns`, by unit id in rising order."""
-    index = pd.Index(_column(results.file, "id"))
-    return pd.DataFrame({name: _column(results.file, name).array for name in columns}, index)
+    arrays = {name: _column(results.file, name).array for name in columns}
+    return pd.DataFrame(arrays, pd.Index(_column(results.file, "id")))
+
+
+def read_rows(results: Results, columns: Sequence[str], places: Sequence[int]) -> pd.DataFrame:
+    """As `read_results(results, columns).iloc[places]`, for a few places, at least one."""
+    return _rows(results.file, tuple(columns), tuple(places)).copy()
 
 
 def _flatten(results: UnitResults) -> pd.DataFrame:
@@ -89,3 +97,18 @@ def _column_names(file: str) -> list[str]:
 def _column(file: str, name: str) -> pd.Series:
     with default_storage.open(file) as stored:
         return pyarrow.parquet.ParquetFile(stored).read([name]).to_pandas()[name]
+
+
+@lru_cache(maxsize=64)
+def _rows(file: str, columns: tuple[str, ...], places: tuple[int, ...]) -> pd.DataFrame:
+    rising, parts, start = np.sort(places), [], 0
+    with default_storage.open(file) as stored:
+        table = pyarrow.parquet.ParquetFile(stored)
+        for group in range(table.num_row_groups):
+            end = start + table.metadata.row_group(group).num_rows
+            if len(inside := rising[(start <= rising) & (rising < end)] - start):
+                rows = table.read_row_group(group, ["id", *columns], use_threads=False)
+                parts.append(rows.take(inside))
+            start = end
+    rows = pyarrow.concat_tables(parts).take(rising.searchsorted(places))
+    return rows.to_pandas().set_index("id")

@@ -1,5 +1,6 @@
 """Filtering and sorting a job's stored results. Only the columns that a query names are read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,12 +10,13 @@ from analysis.estimates.stored import read_figure, stored_estimates
 from analysis.explorer import cells
 from analysis.explorer.query import Choice, Query, series_of
 from analysis.models.results import Results
-from analysis.results import OWN_COLUMN, read_results, result_columns, stored_results
+from analysis.results import OWN_COLUMN, read_results, read_rows, result_columns, stored_results
 from analysis.stats.labels import Votes
 from annotation.models import Job
 from annotation.questionnaire.questions import ChoiceQuestion, Scale
 
 LEADING = 3
+CARD_COLUMNS = ["key", "title", "picture", "is_gold", "provisional"]
 # These are sorted lowest first unless asked otherwise, as is any text.
 RISING = ("added", "id", "title")
 
@@ -52,7 +54,7 @@ def usable_results(job: Job) -> Results | None:
     if (results := stored_results(job)) is None:
         return None
     asked = [q for q in job.spec.questions.values() if isinstance(q, ChoiceQuestion)]
-    needed = {f"{q.name}:count:{code}" for q in asked for code in q.codes}
+    needed = {name for q in asked for name in _count_columns(q, q.codes)}
     needed |= {f"{q.name}:mean" if isinstance(q, Scale) else f"{q.name}:tied" for q in asked}
     needed |= {f"{rule.name}:label" for rule in job.spec.analysis.derived}
     return results if needed <= set(result_columns(results)) else None
@@ -75,18 +77,23 @@ class Gallery:
         return len(self.places)
 
     def __getitem__(self, page: slice) -> list[Card]:
-        places = self.places[page]
-        names = ["key", "title", "picture", "is_gold", "provisional"]
+        if not len(places := self.places[page]):
+            return []
+        scale, question = self.query.chosen_scale, self.query.chosen_question
+        names = list(CARD_COLUMNS)
+        if scale:
+            names += [f"{scale.name}:mean", *_count_columns(scale, scale.grades)]
+        if question:
+            names += [f"{question.name}:n", *_count_columns(question, question.codes)]
+        rows = read_rows(self.results, names, places.tolist())
         cards = [
             Card(unit, key, title, bool(picture), is_gold, provisional)
-            for unit, key, title, picture, is_gold, provisional in self._rows(
-                names, places
-            ).itertuples()
+            for unit, key, title, picture, is_gold, provisional in rows[CARD_COLUMNS].itertuples()
         ]
-        if scale := self.query.chosen_scale:
-            self._add_scores(cards, scale, places)
-        if question := self.query.chosen_question:
-            self._add_labels(cards, question, places)
+        if scale:
+            self._add_scores(cards, scale, rows)
+        if question:
+            self._add_labels(cards, question, rows)
         for card, value in zip(cards, self._shown_key(places), strict=True):
             card.sorted_by = None if pd.isna(value) else value
         return cards
@@ -99,7 +106,9 @@ class Gallery:
             )
         if (question := self.query.chosen_question) and (code := wanted["label"]):
             yields = question.options[question.codes.index(code)].yields
-            votes = self._votes(question, question.codes if yields else [code], slice(None))
+            codes = question.codes if yields else [code]
+            names = [f"{question.name}:n", *_count_columns(question, codes)]
+            votes = _votes(question, codes, read_results(self.results, names))
             kept &= votes.labels(self.query.chosen_threshold)[code].to_numpy()
         if scale := self.query.chosen_scale:
             if wanted["least"] is not None:
@@ -144,9 +153,8 @@ class Gallery:
             return [float(value) for value in self.key[places]]
         return [None] * len(places)
 
-    def _add_scores(self, cards: list[Card], scale: Scale, places: np.ndarray) -> None:
-        grades = self._rows([f"{scale.name}:count:{grade}" for grade in scale.grades], places)
-        means = self._read(f"{scale.name}:mean").iloc[places]
+    def _add_scores(self, cards: list[Card], scale: Scale, rows: pd.DataFrame) -> None:
+        grades, means = rows[_count_columns(scale, scale.grades)], rows[f"{scale.name}:mean"]
         estimates = self._estimated(scale.name, "", grades.index)
         for card, counts in zip(cards, grades.to_numpy().tolist(), strict=True):
             if any(counts):
@@ -154,8 +162,8 @@ class Gallery:
             if card.n and pd.notna(estimates[card.unit]):
                 card.estimate = round(float(estimates[card.unit]), 5)
 
-    def _add_labels(self, cards: list[Card], question: Choice, places: np.ndarray) -> None:
-        votes = self._votes(question, question.codes, places)
+    def _add_labels(self, cards: list[Card], question: Choice, rows: pd.DataFrame) -> None:
+        votes = _votes(question, question.codes, rows)
         passed = votes.labels(self.query.chosen_threshold).to_numpy().tolist()
         shares = votes.shares.to_numpy().tolist()
         for card, n, theirs, labels in zip(cards, votes.n, shares, passed, strict=True):
@@ -168,20 +176,21 @@ class Gallery:
             card.n, card.leaders = max(card.n, n), options[:LEADING]
             card.labels = [option.code for option in options if option.is_label]
 
-    def _votes(self, question: Choice, codes: list[str], places: np.ndarray | slice) -> Votes:
-        counts = self._rows([f"{question.name}:count:{code}" for code in codes], places)
-        yielding = tuple(option.code for option in question.options if option.yields)
-        n = self._read(f"{question.name}:n").iloc[places]
-        return Votes(counts.set_axis(codes, axis=1), n, yielding)
-
     def _estimated(self, question: str, option: str, units: pd.Index | None = None) -> pd.Series:
         units = self.units if units is None else units
         if self.estimates is None:
             return pd.Series(np.nan, units)
         return read_figure(self.estimates, question, option, "estimate").reindex(units)
 
-    def _rows(self, columns: list[str], places: np.ndarray | slice) -> pd.DataFrame:
-        return pd.concat([self._read(column).iloc[places] for column in columns], axis=1)
-
     def _read(self, column: str) -> pd.Series:
         return read_results(self.results, [column])[column]
+
+
+def _count_columns(question: ChoiceQuestion, codes: Iterable[object]) -> list[str]:
+    return [f"{question.name}:count:{code}" for code in codes]
+
+
+def _votes(question: Choice, codes: list[str], rows: pd.DataFrame) -> Votes:
+    counts = rows[_count_columns(question, codes)].set_axis(codes, axis=1)
+    yielding = tuple(option.code for option in question.options if option.yields)
+    return Votes(counts, rows[f"{question.name}:n"], yielding)

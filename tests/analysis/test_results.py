@@ -1,8 +1,17 @@
+import random
+
 import pytest
 from django.core.files.storage import default_storage
 from django.urls import reverse
+from pandas.testing import assert_frame_equal
 
-from analysis.results import read_results, refresh_results, stored_results
+from analysis.results import (
+    read_results,
+    read_rows,
+    refresh_results,
+    result_columns,
+    stored_results,
+)
 from annotation import background
 from tests.support.staff import make_user, signed_in
 from tests.support.studies import NO_GOLD, catch_up, make_job, qualified, work
@@ -27,6 +36,20 @@ def test_a_burst_of_pages_causes_one_aggregation():
     assert means.to_numpy().tolist() == [[3, 1]] * 20
     job.runs.update(rest_until="2000-01-01T00:00Z")
     assert "aggregate" not in [run.kind for run in background.find_owed()]
+
+
+@pytest.mark.parametrize("group", [1, 7, 10_000])
+def test_a_few_rows_equal_those_of_the_whole_table(monkeypatch, group):
+    monkeypatch.setattr("analysis.results.ROW_GROUP", group)
+    job = make_job(units=20, gold=0, **NO_GOLD)
+    work(qualified(job), pages=2)
+    results = refresh_results(job)
+    columns = result_columns(results)
+
+    for count in (1, 5, 20):
+        places = random.sample(range(20), count)
+        whole = read_results(results, columns)
+        assert_frame_equal(read_rows(results, columns, places), whole.iloc[places])
 
 
 def test_the_job_page_shows_headline_results_without_gold():
