@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
+from analysis.stats.numbers import NUMBER, as_counts, as_numbers
+
 RANGE = re.compile(rf"({NUMBER})?\s*\.\.\s*({NUMBER})?")
 MOST_CHOICES = 60
 
@@ -16,7 +17,10 @@ def choices(cells: pd.Series) -> list[str]:
     if cells[:2_000].nunique() > 10 * MOST_CHOICES:
         return []
     values = {value.strip() for cell in cells.unique() for value in cell.split("|")} - {""}
-    return sorted(values, key=str.casefold) if 1 < len(values) <= MOST_CHOICES else []
+    if not 1 < len(values) <= MOST_CHOICES:
+        return []
+    listed = pd.Series(sorted(values, key=str.casefold))
+    return listed[as_numbers(listed).sort_values(kind="stable").index].tolist()
 
 
 def has_value(cells: pd.Series, value: str) -> np.ndarray:
@@ -25,11 +29,11 @@ def has_value(cells: pd.Series, value: str) -> np.ndarray:
     return cells.isin(holding).to_numpy()
 
 
-def matches(cells: pd.Series, wanted: str) -> np.ndarray:
+def matches(cells: pd.Series, wanted: str, is_count: bool = False) -> np.ndarray:
     """Cells that contain some text in any case, or hold a number in a range such as 1850..1900."""
     if (found := RANGE.fullmatch(wanted)) and any(found.groups()):
         low, high = float(found[1] or "-inf"), float(found[2] or "inf")
-        return as_numbers(cells).between(low, high).to_numpy()
+        return (as_counts if is_count else as_numbers)(cells).between(low, high).to_numpy()
     return contains(cells, wanted)
 
 
@@ -37,15 +41,9 @@ def contains(cells: pd.Series, text: str) -> np.ndarray:
     return cells.str.contains(text, case=False, regex=False).to_numpy(bool)
 
 
-def as_numbers(cells: pd.Series) -> pd.Series:
-    cells = cells.astype("string[pyarrow]").str.strip()
-    numbers = cells.where(cells.str.fullmatch(NUMBER)).astype("float64[pyarrow]")
-    return pd.Series(numbers.to_numpy(float, na_value=np.nan), cells.index)
-
-
-def as_order(cells: pd.Series) -> pd.Series:
+def as_order(cells: pd.Series, is_count: bool = False) -> pd.Series:
     """Numbers if most cells hold one, else text. Blank cells are missing."""
     filled = cells[cells != ""]
     if as_numbers(filled[:2_000]).notna().mean() > 0.5:
-        return as_numbers(cells)
+        return (as_counts if is_count else as_numbers)(cells)
     return filled.str.lower().reindex(cells.index)

@@ -65,6 +65,7 @@ class Gallery:
 
     def __init__(self, job: Job, results: Results, query: Query) -> None:
         self.results, self.query, self.wanted = results, query, query.cleaned_data
+        self.favourites = OWN_COLUMN + job.spec.analysis.columns.favourites
         self.estimates = stored_estimates(job)
         self.units = read_results(results, []).index
         self.key = self._sort_key().set_axis(range(len(self.units)))[self._filter()]
@@ -116,7 +117,8 @@ class Gallery:
             if wanted["most"] is not None:
                 kept &= (self._read(f"{scale.name}:mean") <= wanted["most"]).to_numpy()
         if wanted.get("holds"):
-            kept &= cells.matches(self._read(OWN_COLUMN + wanted["column"]), wanted["holds"])
+            column = OWN_COLUMN + wanted["column"]
+            kept &= cells.matches(self._read(column), wanted["holds"], column == self.favourites)
         for name, column in self.query.lists.items():
             if wanted.get(name):
                 kept &= cells.has_value(self._read(column), wanted[name])
@@ -142,7 +144,8 @@ class Gallery:
             return self._read("trusted_count")
         if sort == "added":
             return self.units.to_series()
-        return cells.as_order(self._read({"id": "key", "title": "title"}.get(sort, f"_{sort}")))
+        column = {"id": "key", "title": "title"}.get(sort, f"_{sort}")
+        return cells.as_order(self._read(column), column == self.favourites)
 
     def _shown_key(self, places: np.ndarray) -> list[float | str | None]:
         """The value that the units are sorted by, where their cards do not show it anyway."""

@@ -7,6 +7,7 @@ import pandas as pd
 
 from analysis.aggregation import UnitResults
 from analysis.stats import popularity
+from analysis.stats.numbers import as_counts, as_numbers
 from annotation.errors import Refusal
 from annotation.models import Job
 
@@ -54,7 +55,8 @@ def make_split(job: Job, results: UnitResults, key: str, among: np.ndarray) -> S
     kind, _, name = key.partition(":")
     groups: Groups = {}
     if kind == "column":
-        groups = _by_cells(results.columns[name].reset_index(drop=True)[among])
+        is_count = name == job.spec.analysis.columns.favourites
+        groups = _by_cells(results.columns[name].reset_index(drop=True)[among], is_count)
     elif kind == "label":
         rule = next(rule for rule in job.spec.analysis.derived if rule.name == name)
         labels = dict.fromkeys([*(case.label for case in rule.cases), rule.otherwise])
@@ -62,15 +64,14 @@ def make_split(job: Job, results: UnitResults, key: str, among: np.ndarray) -> S
         groups = _by_category(given.where(given != "").astype(pd.CategoricalDtype(list(labels))))
     elif kind == POPULARITY:
         cells = results.columns[job.spec.analysis.columns.favourites].reset_index(drop=True)
-        groups = _by_category(popularity.bucket(popularity.as_counts(cells[among])))
+        groups = _by_category(popularity.bucket(as_counts(cells[among])))
     return Split(key, offered_splits(job)[key], groups)
 
 
-def _by_cells(cells: pd.Series) -> Groups:
+def _by_cells(cells: pd.Series, is_count: bool) -> Groups:
     cells = cells.str.strip()
     distinct = pd.Series(cells[cells != ""].unique())
-    numbers = pd.to_numeric(distinct, errors="coerce").astype(float)
-    numbers = numbers.where(np.isfinite(numbers)).set_axis(distinct)
+    numbers = (as_counts if is_count else as_numbers)(distinct).set_axis(distinct)
     if numbers.nunique() > MAX_NUMBERS and numbers.notna().mean() > 0.5:
         return _by_quartile(cells.map(numbers))
     # Several values are split by |, and a machine tag carries its confidence: bird:0.97|tree:0.4.

@@ -11,15 +11,6 @@ BUCKETS = {"tail": 5, "torso": 45, "head": np.inf}
 Z_95 = 1.959964
 
 
-def as_counts(cells: pd.Series) -> pd.Series:
-    """Text as numbers of favourites; missing where a cell is not a number from 0 up."""
-    # A count has no decimals, so a mark before three digits separates thousands.
-    grouped = cells.str.fullmatch(r"\s*[1-9]\d{0,2}([,. ]\d{3})+\s*")
-    plain = cells.mask(grouped, cells.str.replace(r"[,. ]", "", regex=True))
-    numbers = pd.to_numeric(plain, errors="coerce").astype(float)
-    return numbers.where((numbers >= 0) & np.isfinite(numbers))
-
-
 def bucket(favourites: pd.Series) -> pd.Series:
     return pd.cut(favourites, [-np.inf, *BUCKETS.values()], labels=list(BUCKETS))
 

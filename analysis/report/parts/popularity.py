@@ -7,6 +7,7 @@ from analysis.report.document import Block, Column, Figure, Paragraph, Rows, Sec
 from analysis.report.sections import section
 from analysis.report.subject import Subject, finite
 from analysis.stats import popularity
+from analysis.stats.numbers import as_counts
 from analysis.stats.pooled import divide
 from annotation.questionnaire.questions import Scale
 from annotation.wording import counted
@@ -22,7 +23,7 @@ def popularity_section(subject: Subject) -> Section | None:
     if column not in subject.study.columns:
         return None
     columns = subject.study.columns.reset_index(drop=True)
-    favourites = popularity.as_counts(columns[column]).where(subject.is_counted)
+    favourites = as_counts(columns[column]).where(subject.is_counted)
     if favourites.isna().all():
         return None
     blocks: list[Block] = []
@@ -79,7 +80,7 @@ def _spread(subject: Subject, columns: pd.DataFrame, favourites: pd.Series) -> l
 
 
 def _attention(subject: Subject, columns: pd.DataFrame, favourites: pd.Series) -> list[Figure]:
-    counts = {name: popularity.as_counts(columns[name]) for name in ATTENTION if name in columns}
+    counts = {name: as_counts(columns[name]) for name in ATTENTION if name in columns}
     if (tags := subject.study.spec.analysis.columns.tags) in columns:
         counts[tags] = columns[tags].str.count(r"[^|]+")
     bands = {name: popularity.mean_by_popularity(favourites, c) for name, c in counts.items()}

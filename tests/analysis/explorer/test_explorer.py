@@ -179,7 +179,7 @@ def test_three_judgments_of_any_kind_are_enough(tmp_path, question):
 
 def test_cells_are_numbers_only_when_they_are_written_as_numbers():
     written = pd.Series([" 12 ", "-.5", "+3.", "1e3", "nan", "inf", "1,5", "", "٣"], dtype=str)
-    assert cells.as_numbers(written).dropna().tolist() == [12, -0.5, 3, 1000]
+    assert cells.as_numbers(written).dropna().tolist() == [12, -0.5, 3, 1000, 1.5]
 
 
 @pytest.mark.browser
@@ -221,3 +221,15 @@ def test_of_a_slider_only_the_given_grades_are_listed():
     [answered] = describe_unit(job, job.units.get(key="a"), 0.4)
 
     assert [(tally.code, tally.count) for tally in answered.options] == [("0", 1), ("40", 2)]
+
+
+def test_favourites_are_filtered_sorted_and_listed_as_the_report_reads_them():
+    written = ["3", "999", "1.200", "2 400", "12,500"]
+    job = judgments.imported([{"item": n, "score": 1, "favourites": n} for n in written])
+    refresh_results(job)
+    client, url = signed_in(make_user("bo", job)), reverse("explorer", args=["study"])
+
+    found = client.get(f"{url}?column=favourites&holds=1000..&sort=column:favourites").context
+
+    assert [card.id for card in found["page"]] == ["12,500", "2 400", "1.200"]
+    assert cells.choices(pd.Series(["108", "12", "0", "none"])) == ["0", "12", "108", "none"]

@@ -5,6 +5,7 @@ from scipy import stats
 
 from analysis.stats import popularity
 from analysis.stats.measures import NO_VARIATION
+from analysis.stats.numbers import as_counts
 
 
 def test_gini_is_the_mean_difference_over_twice_the_mean():
@@ -28,7 +29,7 @@ def test_spearman_equals_scipy_with_ties():
 def test_favourites_are_read_as_people_write_them_and_bucketed():
     cells = pd.Series(["0", "5", "6", "45.0", "46", "1,200", "", "many", "-1"])
 
-    buckets = popularity.bucket(popularity.as_counts(cells))
+    buckets = popularity.bucket(as_counts(cells))
 
     assert buckets[:6].tolist() == ["tail", "tail", "torso", "torso", "head", "head"]
     assert buckets[6:].isna().all()
