@@ -87,9 +87,19 @@ def is_straight_line(latest: Sequence[Ticks], others: Counter[Ticks]) -> bool:
     return same / n >= SAME_SHARE and by_chance < BY_CHANCE
 
 
+def own_answers(contributor: Contributor, crowd: Crowd) -> dict[str, Counter[Ticks]]:
+    """By question, how often they have lately given each answer, gold aside."""
+    rows = _latest(contributor).values_list("answers", "is_gold")
+    work = [answers for answers, is_gold in rows if not is_gold]
+    return {name: Counter(_ticks(work, name)) for name in crowd.questions}
+
+
+def _latest(contributor: Contributor) -> QuerySet[Judgment]:
+    return Judgment.objects.filter(contributor=contributor).order_by("-pk")[:LATELY]
+
+
 def _observe(contributor: Contributor, crowd: Crowd) -> Habits:
-    latest = Judgment.objects.filter(contributor=contributor).order_by("-pk")[:LATELY]
-    rows = list(latest.values_list("answers", "started_at", "created_at", "is_gold"))
+    rows = list(_latest(contributor).values_list("answers", "started_at", "created_at", "is_gold"))
     pages = Counter((started, sent) for _, started, sent, _ in rows if started and sent)
     seconds = [(sent - started).total_seconds() / units for (started, sent), units in pages.items()]
     # Gold is left out: someone who spots it and answers the rest by rote must still stand out.

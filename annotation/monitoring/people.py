@@ -1,5 +1,6 @@
 """Choosing, ordering and describing a job's contributors."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,7 +51,7 @@ class Profile:
 @dataclass(frozen=True)
 class Comparison:
     profile: Profile
-    # An option, with its percentage of their ticks and of everyone else's, if they have any.
+    # An option, with its percentage of their answers and of everyone else's, if they have any.
     shares: list[tuple[Option, int, int | None]]
 
 
@@ -89,20 +90,20 @@ def profile(contributor: Contributor, question: ChoiceQuestion | None) -> Profil
 
 def compare_with_crowd(job: Job, contributor: Contributor) -> list[Comparison]:
     crowd, comparisons = habits.Crowd(job), []
+    given = habits.own_answers(contributor, crowd)
     for name, question in job.spec.questions.items():
         own = profile(contributor, question) if isinstance(question, ChoiceQuestion) else None
-        if own and (total := sum(own.counts)):
-            others = habits.by_option(crowd.without(contributor, name))
-            shares = [
-                (
-                    option,
-                    round(100 * n / total),
-                    round(100 * others[option.code] / others.total()) if others.total() else None,
-                )
-                for option, n in zip(own.question.options, own.counts, strict=True)
-            ]
+        if own and given[name]:
+            theirs = _percentages(given[name], own.question)
+            others = _percentages(crowd.without(contributor, name), own.question)
+            shares = [(o, theirs[o.code], others.get(o.code)) for o in own.question.options]
             comparisons.append(Comparison(own, shares))
     return comparisons
+
+
+def _percentages(answers: Counter[habits.Ticks], question: ChoiceQuestion) -> dict[str, int]:
+    ticks, total = habits.by_option(answers), answers.total()
+    return {code: round(100 * ticks[code] / total) for code in question.codes if total}
 
 
 def answers_in_words(job: Job, judgment: Judgment) -> list[tuple[Question, list[str]]]:

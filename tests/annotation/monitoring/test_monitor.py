@@ -18,7 +18,7 @@ from annotation.progress import job_progress
 from annotation.recruiting import links
 from annotation.work import dealing, joining
 from tests.support.staff import api_client, make_user
-from tests.support.studies import WRONG, catch_up, enrol, make_job, qualified, send, work
+from tests.support.studies import RIGHT, WRONG, catch_up, enrol, make_job, qualified, send, work
 
 pytestmark = pytest.mark.django_db
 
@@ -148,3 +148,18 @@ def test_the_api_stops_restores_and_erases():
         "admin",
         "Erased a contributor and their 18 judgments",
     )
+
+
+def test_a_persons_ticks_are_compared_as_shares_of_answers():
+    job = make_job(preset="art-emotions", units=4, gold=0, quiz_size=0, gold_per_page=0)
+    one, other = enrol(job), enrol(job)
+    work(one)
+    work(other, RIGHT | {"art_emotions": ["love", "fear", "trust"]})
+
+    compared = people.compare_with_crowd(job, habits.with_habits(job, [one])[0])
+
+    art = next(c for c in compared if c.profile.question.name == "art_emotions")
+    assert {option.code: (own, others) for option, own, others in art.shares if own} == {
+        "happiness": (100, 0),
+        "love": (100, 100),
+    }
