@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 
 from analysis.imports import uploads
 from analysis.imports.importing import READERS, may_infer
-from annotation import jobs
 from annotation.accounts.access import manages_job, may_create_jobs, staff_user
+from annotation.console.new_job import JobNameField
 from annotation.errors import Refusal
 from annotation.models import Job
 
@@ -46,11 +46,7 @@ class JobImportForm(ImportForm):
 
 
 class StudyForm(ImportForm):
-    slug = forms.RegexField(
-        rf"\A{jobs.SLUG.pattern}\Z",
-        label="Name of the new job",
-        error_messages={"invalid": "Use up to 60 letters, digits, - and _."},
-    )
+    slug = JobNameField(label="Name of the new job")
     field_order = ["slug"]
 
     def clean_slug(self) -> str:

@@ -19,6 +19,19 @@ from annotation.questionnaire.spec import Spec
 OTHER_STARTS = ("blank", "clone", "file")
 
 
+class JobNameField(forms.CharField):
+    """Any name, made into a slug."""
+
+    def __init__(self, label: str = "Name") -> None:
+        help_text = "For your team, such as “beauty pilot”. It becomes part of the job's address."
+        super().__init__(label=label, max_length=60, help_text=help_text)
+
+    def clean(self, value: Any) -> str:
+        if not jobs.SLUG.fullmatch(slug := slugify(super().clean(value))[:60]):
+            raise forms.ValidationError("Use some of the letters a to z, or digits.")
+        return slug
+
+
 class NewJobForm(forms.Form):
     start = forms.ChoiceField(choices=[(name, name) for name in (*PRESETS, *OTHER_STARTS)])
     source = forms.ModelChoiceField(
@@ -31,10 +44,7 @@ class NewJobForm(forms.Form):
         help_text="YAML, or a zip of the YAML and its example images.",
         widget=forms.FileInput({"accept": ".yaml,.yml,.json,.zip"}),
     )
-    name = forms.CharField(
-        max_length=60,
-        help_text="For your team, such as “beauty pilot”. It becomes part of the job's address.",
-    )
+    name = JobNameField()
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -42,11 +52,6 @@ class NewJobForm(forms.Form):
         own = Job.objects.filter(memberships__user=user, memberships__role=Membership.Role.ADMIN)
         self.sources = (Job.objects.all() if user.is_superuser else own).order_by("slug")
         self.fields["source"].queryset = self.sources  # type: ignore[attr-defined]
-
-    def clean_name(self) -> str:
-        if not jobs.SLUG.fullmatch(slug := slugify(self.cleaned_data["name"])[:60]):
-            raise forms.ValidationError("Use some of the letters a to z, or digits.")
-        return slug
 
     def create(self) -> Job:
         given = self.cleaned_data

@@ -23,7 +23,7 @@ def test_a_small_study_is_imported_at_once_and_a_fault_keeps_the_form():
     assert 'value="pets"' in refused.text
     assert not Job.objects.exists()
 
-    assert "Imported 2 judgments" in client.post(url, upload(slug="pets"), follow=True).text
+    assert "Imported 2 judgments" in client.post(url, upload(slug="My Pets"), follow=True).text
 
 
 def test_a_large_study_goes_to_a_worker_and_its_file_is_not_kept(monkeypatch):
