@@ -40,7 +40,7 @@ def full(job: Job, options: Options) -> pd.DataFrame:
             "_worker_id": facts["worker"],
             "_country": facts["country"],
             **dict.fromkeys(["_region", "_city", "_ip"], ""),
-            **answer_cells(job.spec, answers, "\n"),
+            **answer_cells(job.spec, answers, "\n", no_tick=""),
         }
     )
     source = _source(job, units, columns, report)

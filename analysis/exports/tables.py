@@ -9,6 +9,7 @@ from analysis.aggregation import UnitResults, aggregate_units
 from analysis.estimates.table import estimates_table
 from analysis.exports.formats import Options, table_format
 from analysis.frames import load_study, load_units, read_rows
+from analysis.imports.cells import NOTHING_TICKED
 from analysis.imports.table import ABOUT_JUDGMENT, UNIT_PREFIX
 from analysis.stats.labels import AG_THRESHOLDS
 from annotation.models import Job
@@ -85,7 +86,7 @@ def set_apart(columns: pd.DataFrame, taken: Collection[str]) -> pd.DataFrame:
 
 def judgment_table(spec: Spec, facts: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     about = facts[[*ABOUT_JUDGMENT]].rename(columns={name: f"_{name}" for name in spec.questions})
-    return pd.concat([about, answer_cells(spec, answers, "|")], axis=1)
+    return pd.concat([about, answer_cells(spec, answers)], axis=1)
 
 
 def load_every_judgment(job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -113,7 +114,9 @@ def load_every_judgment(job: Job) -> tuple[pd.DataFrame, pd.DataFrame]:
     return facts.fillna({"worker": "", "channel": "", "country": ""}), answers
 
 
-def answer_cells(spec: Spec, answers: pd.DataFrame, separator: str) -> pd.DataFrame:
+def answer_cells(
+    spec: Spec, answers: pd.DataFrame, separator: str = "|", no_tick: str = NOTHING_TICKED
+) -> pd.DataFrame:
     """Scores as numbers and everything else as text, with `separator` between ticks."""
     cells: dict[str, pd.Series] = {}
     for name, question in spec.questions.items():
@@ -121,7 +124,8 @@ def answer_cells(spec: Spec, answers: pd.DataFrame, separator: str) -> pd.DataFr
             scores = answers[name].astype(float)
             cells[name] = scores if (scores.dropna() % 1).any() else scores.astype("Int64")
         elif isinstance(question, Multi):
-            cells[name] = answers[name].map(separator.join, na_action="ignore").astype("string")
+            ticks = answers[name].map(separator.join, na_action="ignore").astype("string")
+            cells[name] = ticks.replace("", no_tick)
         else:
             cells[name] = answers[name].astype("string")
     return pd.DataFrame(cells, answers.index)

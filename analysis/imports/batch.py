@@ -60,6 +60,8 @@ class Batch:
     questions: dict[str, str]
     # What a new job is made from, if the format knows.
     spec: Spec | None = None
+    # Our own export, untouched: an empty cell is no answer, and any other is one, even “NA”.
+    exact: bool = False
     units: dict[str, NewUnit] = field(default_factory=dict)
     workers: dict[str, Worker] = field(default_factory=dict)
     judgments: list[NewJudgment] = field(default_factory=list)

@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 # How R, pandas, Excel and SQL write a missing value.
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
+# A multi choice that was answered with no tick. An empty cell may mean that it was not asked.
+NOTHING_TICKED = "(nothing)"
 _NUMBER = re.compile(r"[-+−]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _TICKS = re.compile(r"[|\r\n]+")
 # As survey tools list ticks. An option may hold these marks too, so they split only on evidence.
@@ -50,11 +52,15 @@ def split_list(text: str) -> list[str]:
     return [code for part in _LISTED.split(text) if (code := part.strip())]
 
 
-def read_answer(question: Question, cell: str) -> Answer | None:
+def read_answer(question: Question, cell: str, exact: bool = False) -> Answer | None:
+    """`exact` is as in `Batch`."""
     if not isinstance(question, ChoiceQuestion):
         return question.clean([cell])
-    if is_missing(cell) and cell.strip() not in question.codes:
-        return None
+    if (text := cell.strip()) not in question.codes:
+        if text == NOTHING_TICKED and isinstance(question, Multi):
+            return []
+        if is_missing(text):
+            return None if text or exact else question.clean([])
     if isinstance(question, Scale):
         return _read_score(question, cell)
     return question.clean([code for text in split_ticks(cell) for code in _ticked(question, text)])

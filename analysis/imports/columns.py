@@ -1,7 +1,12 @@
 """What the columns of someone else's table are: the item, the worker, answers, or none of these."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email, validate_ipv46_address
 
 from analysis.imports.cells import as_number, is_missing, read_time
 from analysis.imports.questions import MAX_OPTIONS
@@ -18,6 +23,14 @@ WORKER_NAMES = (
     "contributor_id", "participant", "participant_id", "subject_id", "user", "user_id",
     "prolific_pid",
 )  # fmt: skip
+# Without their underscores, since survey tools run the words together.
+PERSONAL_NAMES = (
+    "ip", "ipaddress", "email", "emailaddress", "phone", "phonenumber", "firstname", "lastname",
+    "surname", "fullname", "username", "workername", "ratername", "participantname", "useragent",
+    "recipientemail", "recipientfirstname", "recipientlastname", "locationlatitude",
+    "locationlongitude", "responseid", "sessionid", "assignmentid",
+)  # fmt: skip
+SAMPLED_ROWS = 200
 # People do not agree, or repeat themselves, this many times without one exception.
 TELLING_REPEATS = 20
 
@@ -36,6 +49,25 @@ def find_item(table: Table, columns: Sequence[str]) -> str:
             f"the one that says what was judged. It has: {', '.join(c[:40] for c in columns[:12])}"
         )
     return found[0]
+
+
+def find_personal(table: Table, columns: Sequence[str]) -> list[str]:
+    """The columns that tell who answered: by their name, or by holding email or IP addresses."""
+    sample = [row.cells for row in islice(table.rows, SAMPLED_ROWS)]
+
+    def holds_addresses(column: str) -> bool:
+        cells = {row[column].strip() for row in sample if not is_missing(row[column])}
+        return sum(map(_is_address, cells)) > len(cells) / 2
+
+    return [c for c in columns if plain(c).replace("_", "") in PERSONAL_NAMES or holds_addresses(c)]
+
+
+def _is_address(cell: str) -> bool:
+    for validate in (validate_email, validate_ipv46_address):
+        with suppress(ValidationError):
+            validate(cell)
+            return True
+    return False
 
 
 @dataclass

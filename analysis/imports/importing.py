@@ -1,12 +1,13 @@
 """Importing judgments. A file is read and checked whole before anything of it is stored."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.imports.batch import NO_FLAGS, Batch
-from analysis.imports.cells import read_answer
+from analysis.imports.cells import NOTHING_TICKED, read_answer
 from analysis.imports.crowdflower import read_crowdflower
 from analysis.imports.flickr import read_flickr_beauty
 from analysis.imports.questions import Declared, infer_spec, parse_declaration
@@ -92,6 +93,7 @@ def import_judgments(
         raise Refusal(f"{batch.name} has no judgments.")
     spec = spec or infer_spec(slug, batch, declared)
     answers = check_answers(batch, spec)
+    batch.notes += doubtful_gaps(batch, spec, answers)
     leave_out_unanswered(batch, answers)
     if job is None:
         job = jobs.create_job(slug, spec, by)
@@ -130,7 +132,7 @@ def check_answers(batch: Batch, spec: Spec) -> list[Answers]:
         for (name, column), cell in zip(batch.questions.items(), cells, strict=True):
             if (name, cell) not in read:
                 try:
-                    read[name, cell] = read_answer(spec.questions[name], cell)
+                    read[name, cell] = read_answer(spec.questions[name], cell, batch.exact)
                 except Refusal as refusal:
                     read[name, cell] = None
                     problems.append(f"{batch.name}, row {row}, column {column}: {refusal}")
@@ -142,6 +144,29 @@ def check_answers(batch: Batch, spec: Spec) -> list[Answers]:
     if problems:
         raise Refusal("\n".join([*problems, "Nothing was imported."]))
     return checked
+
+
+def doubtful_gaps(batch: Batch, spec: Spec, answers: list[Answers]) -> Iterator[str]:
+    """Cells of a choice that were read as no answer, and might have been meant as one."""
+    if batch.format != "table" or batch.exact:
+        return
+    uses = Counter(judgment.answers for judgment in batch.judgments)
+    for at, (name, column) in enumerate(batch.questions.items()):
+        gaps: Counter[str] = Counter()
+        for cells, place in batch.cells.items():
+            if name not in answers[place]:
+                gaps[cells[at].strip()] += uses[place]
+        kind, empty = spec.questions[name].kind, gaps.pop("", 0)
+        if empty and kind == "multi":
+            yield (
+                f"Read {counted(empty, 'empty cell')} of {column} as no answer. Where nothing was "
+                f"ticked, write {NOTHING_TICKED} to have it count in the shares."
+            )
+        if gaps and kind != "scale":
+            yield (
+                f"Read {counted(gaps.total(), 'cell')} of {column}, such as “{min(gaps)}”, as no "
+                "answer. If that is an option, list the options with --question."
+            )
 
 
 def leave_out_unanswered(batch: Batch, answers: list[Answers]) -> None:

@@ -11,6 +11,7 @@ from django.utils.text import slugify
 
 from analysis.imports.batch import Batch
 from analysis.imports.cells import (
+    NOTHING_TICKED,
     as_number,
     folded,
     is_missing,
@@ -116,8 +117,8 @@ def infer_spec(title: str, batch: Batch, declared: Sequence[Declared]) -> Spec:
         for at, (name, column) in enumerate(batch.questions.items()):
             values: Counter[str] = Counter()
             for cells, place in batch.cells.items():
-                values[cells[at].strip()] += uses[place]
-            del values[""]
+                if (cell := cells[at].strip()) and (batch.exact or not is_missing(cell)):
+                    values[cell] += uses[place]
             where = f"{batch.name}, column {column}"
             if name not in given and (code := _missing_code(values)):
                 row = next(
@@ -171,9 +172,11 @@ def _missing_code(values: Counter[str]) -> str:
 def _infer_question(
     where: str, values: Counter[str], declared: Declared | None, holds_classes: bool
 ) -> dict[str, Any]:
+    unticked = 0
     if not declared or declared.kind == "multi":
         values = _with_lists_as_ticks(values)
-    kind = declared.kind if declared else _guess_kind(values)
+        unticked = values.pop(NOTHING_TICKED, 0)
+    kind = declared.kind if declared else "multi" if unticked else _guess_kind(values)
     if not declared and kind == "scale" and holds_classes and all(map(_is_whole, _codes(values))):
         kind = "single"
     given = declared.options if declared else ()
@@ -191,7 +194,7 @@ def _infer_question(
             )
         # A question needs two options, even if everybody gave the same answer.
         codes += [code for code in ("(other)", "(none)") if code not in codes][: 2 - len(codes[:2])]
-    return {"kind": kind, "options": [{"code": code} for code in codes]}
+    return {"kind": kind, "required": not unticked, "options": [{"code": code} for code in codes]}
 
 
 def _with_lists_as_ticks(values: Counter[str]) -> Counter[str]:
@@ -206,13 +209,12 @@ def _with_lists_as_ticks(values: Counter[str]) -> Counter[str]:
     return ticks
 
 
-def _guess_kind(values: Counter[str]) -> str:
-    given = {cell: uses for cell, uses in values.items() if not is_missing(cell)}
+def _guess_kind(given: Counter[str]) -> str:
     numbers = {cell: n for cell in given if (n := as_number(cell)) is not None}
     if numbers and sum(given[cell] for cell in numbers) >= MOSTLY * sum(given.values()):
         # So wide a range holds times or ids.
         return "scale" if max(numbers.values()) - min(numbers.values()) < MAX_OPTIONS else "text"
-    codes = _codes(values)
+    codes = _codes(given)
     seldom_repeated = len(codes) > 20 and len(codes) > sum(given.values()) / 2
     if not given or seldom_repeated or len(codes) > MAX_OPTIONS or max(map(len, codes)) > MAX_CODE:
         return "text"
@@ -224,7 +226,7 @@ def _is_whole(cell: str) -> bool:
 
 
 def _codes(values: Iterable[str]) -> list[str]:
-    codes = {code for cell in values if not is_missing(cell) for code in split_ticks(cell)}
+    codes = {code for cell in values for code in split_ticks(cell)}
     return sorted(codes, key=lambda code: (as_number(code) or 0, code))
 
 

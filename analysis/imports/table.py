@@ -6,8 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from analysis.imports.batch import NO_FLAGS, Batch, Flags, UnitColumns, Worker
-from analysis.imports.cells import read_cell, read_flag, read_time, read_trust
-from analysis.imports.columns import WORKER_NAMES, find_item, find_non_answers, named_like
+from analysis.imports.cells import is_missing, read_cell, read_flag, read_time, read_trust
+from analysis.imports.columns import (
+    WORKER_NAMES,
+    find_item,
+    find_non_answers,
+    find_personal,
+    named_like,
+)
 from analysis.imports.questions import Declared, choose_questions, question_name
 from annotation.background import Progress
 from annotation.errors import Refusal
@@ -23,7 +29,7 @@ ABOUT_JUDGMENT = (
 # Before the export's columns that describe the unit.
 UNIT_PREFIX = "unit:"
 # Taken to describe the item, unless they are named as questions.
-ABOUT_UNIT = ("image", "title", "category", "favourites", "owner", "tags")
+ABOUT_UNIT = ("image", "title", "name", "category", "favourites", "owner", "tags")
 TOTALS = ("total", "grand total", "sum", "average", "mean")
 
 
@@ -44,6 +50,9 @@ def read_judgment_table(
         own["item"] = find_item(table, spare)
     if own["worker"] not in table.columns and people:
         own["worker"] = people.pop(0)
+    if not has_flags:
+        others = [column for column in spare if column not in (*own.values(), *people, *ABOUT_UNIT)]
+        people += find_personal(table, others)
     notes = [f"Read {own[key]} as the {key}." for key in own if own[key].lstrip("_") != key]
     notes += [f"Left out {column}, since it names people." for column in people]
 
@@ -56,12 +65,16 @@ def read_judgment_table(
             notes.append(f"Took {column} for no question, since {why}. --question overrules that.")
     questions = choose_questions(name, answerable, spec, declared, by_default)
     batch, answer_columns = Batch(name, "table", questions, notes=notes), list(questions.values())
+    batch.exact = has_flags
     about_units = UnitColumns(column for column in rest if column not in answer_columns)
     for row in table.rows:
         cells, flags = row.cells, NO_FLAGS
         item, worker = cells[own["item"]].strip(), cells.get(own["worker"], "").strip()
         if has_flags:
             flags, facts = _read_flags(table.place(row), cells, own)
+            # Most rows leave this empty, so a tool that writes NA for that shows itself here.
+            if (missed := cells.get(own["missed"], "")) and is_missing(missed):
+                batch.exact = False
             if worker:
                 batch.add_worker(row.number, worker, facts)
         batch.add(row.number, item, worker, tuple([cells[c] for c in answer_columns]), flags)

@@ -65,7 +65,11 @@ class QuestionForm(forms.Form):
         error_messages=NAME_ERROR,
         help_text="Its column in tables and exports. Made from the question if left empty.",
     )
-    required = forms.BooleanField(label="Needs an answer", required=False)
+    required = forms.BooleanField(
+        label="Needs an answer",
+        required=False,
+        help_text="If a multiple choice needs none, ticking nothing counts as “none of these”.",
+    )
     series = forms.CharField(
         required=False, help_text="Optional. Shared by one question asked in several steps."
     )

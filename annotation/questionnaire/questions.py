@@ -149,6 +149,10 @@ class Multi(ChoiceQuestion):
 
     input_type: ClassVar[str] = "checkbox"
 
+    def clean(self, values: Sequence[str]) -> Answer | None:
+        """Where ticking nothing is allowed, it says that no option applies, and so it counts."""
+        return super().clean(values) or (None if self.required else [])
+
     def parse(self, values: list[str]) -> list[str]:
         codes = self.in_order(values)
         for option in self.options:

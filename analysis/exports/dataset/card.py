@@ -9,6 +9,7 @@ from ruamel.yaml import YAML
 from analysis.estimates.savings import agreement_note
 from analysis.estimates.table import NOT_FOR_EVALUATION
 from analysis.exports.dataset.snapshot import IMAGE_FILE, Snapshot
+from analysis.imports.cells import NOTHING_TICKED
 from analysis.report import raters
 from analysis.report.cells import show_interval, show_value
 from analysis.report.methods import describe_methods
@@ -38,7 +39,12 @@ FIGURES = {
 def describe_column(snapshot: Snapshot, table: str, column: str) -> str:
     questions = snapshot.subject.study.spec.questions
     if table == "judgments":
-        return questions[column].prompt if column in questions else OWN[column.removeprefix("_")]
+        if (question := questions.get(column)) is None:
+            return OWN[column.removeprefix("_")]
+        may_be_unticked = question.kind == "multi" and not question.required
+        return question.prompt + (
+            f" No tick is written {NOTHING_TICKED}." if may_be_unticked else ""
+        )
     if column in snapshot.subject.study.columns or ":" not in column:
         return OWN.get(column, "Given with the unit.")
     name, figure, *option = column.split(":", 2)

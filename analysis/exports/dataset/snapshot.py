@@ -88,7 +88,7 @@ def _judgments(job: Job, study: Study) -> pd.DataFrame:
         }
     )
     about = about.rename(columns={name: f"_{name}" for name in study.spec.questions})
-    return pd.concat([about, answer_cells(study.spec, study.answers, "|")], axis=1)
+    return pd.concat([about, answer_cells(study.spec, study.answers)], axis=1)
 
 
 def _notes(job: Job, study: Study, options: Options) -> list[str]:

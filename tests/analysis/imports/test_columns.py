@@ -146,3 +146,33 @@ def test_a_suspicious_shape_is_pointed_out(tmp_path, content, note):
     (tmp_path / "t.csv").write_text(content)
 
     assert note in str(import_judgments("study", tmp_path / "t.csv", "table").notes)
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        ("IP Address", "hidden {}"),
+        ("RecipientLastName", "Family {}"),
+        ("E-mail", "none given {}"),
+        ("name", "Person {}"),
+        ("contact", "person{}@example.org"),
+        ("host", "203.0.113.{}"),
+        ("host", "2001:db8::{}"),
+    ],
+)
+def test_what_tells_who_answered_is_left_out_even_of_a_small_pilot(column, cell):
+    rows = [
+        {"item": item, "worker": f"w{n}", "score": n + 1, column: cell.format(n)}
+        for item in "ab"
+        for n in range(3)
+    ]
+
+    job = imported(rows)
+
+    assert (kinds(job), job.unit_columns) == ({"score": "scale"}, [])
+
+
+def test_an_image_whose_name_looks_like_an_address_is_kept():
+    job = imported("item,score,image\na@2x.png,1,a@2x.png\nb@2x.png,2,b@2x.png\n")
+
+    assert sorted(job.units.values_list("source", flat=True)) == ["a@2x.png", "b@2x.png"]

@@ -169,3 +169,28 @@ def test_a_question_may_be_named_like_one_of_our_columns(tmp_path):
     copy = import_judgments("copy", tmp_path / "j.csv", "table").job
 
     assert answers_of(copy) == [{"trust": 6}, {"trust": 2}]
+
+
+@pytest.mark.parametrize("code", ["na", "NA", "null"])
+def test_an_option_that_reads_like_a_gap_comes_back_from_our_export(code):
+    text = f"item,worker,pet\na,x,{code}\na,y,cat\nb,x,dog\n"
+    job = imported(text, questions=[f"pet:single:cat|dog|{code}"])
+
+    assert answers_of(imported(exported(job, "judgments"), "copy")) == answers_of(job)
+    assert answers_of(job)[0] == {"pet": code}
+
+
+def test_our_export_saved_again_by_r_has_its_gaps_still():
+    job = imported("item,worker,pet,score\na,x,,1\na,y,cat,\nb,x,dog,2\n")
+    rows = [{k: cell or "NA" for k, cell in row.items()} for row in exported(job, "judgments")]
+
+    assert answers_of(imported(rows, "copy")) == answers_of(job)
+
+
+def test_cells_that_may_be_an_option_are_not_dropped_in_silence(tmp_path):
+    path = tmp_path / "pets.csv"
+    path.write_text("item,pet\na,N/A\nb,N/A\nc,cat\nd,dog\n")
+
+    notes = " ".join(import_judgments("pets", path, "table").notes)
+
+    assert "Read 2 cells of pet, such as “N/A”, as no answer" in notes
