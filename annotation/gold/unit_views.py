@@ -50,10 +50,12 @@ def gold_unit(request: HttpRequest, job: Job, unit_id: int) -> HttpResponse:
             problem = str(refusal)
     counts = statistics.answer_counts(job.spec, unit.judgments.all())
     contested = with_details(job.contests.filter(judgment__unit=unit))[:20]
+    newest = job.units.filter(is_gold=True).last()
     context = {
         "job": job,
         "unit": unit,
         "problem": problem,
+        "usual": newest.gold if newest else (),
         "boxes": question_boxes(job.spec, answers, counts),
         "record": statistics.records(job, [unit.pk])[unit.pk],
         "contests": [contest_row(job, contest) for contest in contested],

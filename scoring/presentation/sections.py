@@ -13,6 +13,7 @@ from scoring.presentation import cards
 from scoring.presentation.phrases import describe_output
 from scoring.records import card_of
 from scoring.surfacing.validation import GROUPS, unit_key
+from scoring.training.baselines import OURS
 
 FIRST_CUTOFF, LAST_CUTOFF = 5, 100
 
@@ -55,8 +56,11 @@ def validation_section(subject: Subject) -> Section | None:
 def scorer_section(subject: Subject) -> Section | None:
     blocks: list[Block] = []
     for version in live_versions(subject.job):
-        question = version.scorer.question
-        for table in cards.comparison_tables(question, card_of(version)):
+        question, card = version.scorer.question, card_of(version)
+        if why := card.comparisons[0].figures[OURS].undefined:
+            blocks.append(Paragraph(text=f"The scorer of {question} has no figure yet: {why}."))
+            continue
+        for table in cards.comparison_tables(question, card):
             blocks.append(table.model_copy(update={"title": f"{question}: {table.title.lower()}"}))
     if not blocks:
         return None
