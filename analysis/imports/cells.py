@@ -53,7 +53,7 @@ def split_list(text: str) -> list[str]:
 
 
 def read_answer(question: Question, cell: str, exact: bool = False) -> Answer | None:
-    """`exact` is as in `Batch`."""
+    """With `exact`, an empty cell is no answer even where ticking nothing is one."""
     if not isinstance(question, ChoiceQuestion):
         return question.clean([cell])
     if (text := cell.strip()) not in question.codes:

@@ -127,12 +127,14 @@ def check_answers(batch: Batch, spec: Spec) -> list[Answers]:
         )
     read: dict[tuple[str, str], Answer | None] = {}
     checked, problems = [], []
+    # A file that says where nothing was ticked means something else by an empty cell.
+    exact = batch.exact or any(NOTHING_TICKED in cells for cells in batch.cells)
     for cells, row in zip(batch.cells, batch.first_rows, strict=True):
         answers: Answers = {}
         for (name, column), cell in zip(batch.questions.items(), cells, strict=True):
             if (name, cell) not in read:
                 try:
-                    read[name, cell] = read_answer(spec.questions[name], cell, batch.exact)
+                    read[name, cell] = read_answer(spec.questions[name], cell, exact)
                 except Refusal as refusal:
                     read[name, cell] = None
                     problems.append(f"{batch.name}, row {row}, column {column}: {refusal}")
@@ -173,7 +175,13 @@ def leave_out_unanswered(batch: Batch, answers: list[Answers]) -> None:
     """In a plain table such a row is a gap. One with times and flags was sent like that."""
     if not any(answers):
         raise Refusal(f"{batch.name} has no answers to {', '.join(batch.questions)}.")
-    kept = [j for j in batch.judgments if answers[j.answers] or j.flags != NO_FLAGS]
+    # Among rows that name their worker, an empty one that does not is a footnote or the like.
+    blank = batch.cells.get(("",) * len(batch.questions)) if batch.workers else None
+    kept = [
+        j
+        for j in batch.judgments
+        if (answers[j.answers] and (j.worker or j.answers != blank)) or j.flags != NO_FLAGS
+    ]
     if gaps := len(batch.judgments) - len(kept):
         batch.notes.append(f"Left out {counted(gaps, 'row')} with no answer.")
         judged = {judgment.item for judgment in kept}

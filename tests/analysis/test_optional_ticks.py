@@ -59,6 +59,15 @@ def test_an_empty_cell_counts_only_where_the_job_lets_people_tick_nothing(tmp_pa
     assert "Read 1 empty cell of flaws as no answer" in " ".join(inferred.notes)
 
 
+def test_neither_a_footnote_nor_a_gap_beside_the_mark_is_an_answer():
+    marked = imported("item,worker,flaws\na,x,blur\na,y,(nothing)\na,z,\n", "marked")
+    noted = imported("item,worker,flaws\nu0,x,blur\nu0,y,\nSource: our pilot,,\n", rated().slug)
+
+    for job in (marked, noted):
+        ticks = job.judgments.order_by("pk").values_list("answers__flaws", flat=True)
+        assert list(ticks) == [["blur"], []]
+
+
 @pytest.mark.parametrize("first", [[], ["blur"]])
 def test_every_result_is_made_even_if_nobody_ticks(first, tmp_path):
     job = rated(first, [], [])
