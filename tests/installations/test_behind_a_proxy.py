@@ -3,7 +3,7 @@
 import re
 import ssl
 import threading
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -21,6 +21,11 @@ pytestmark = [pytest.mark.slow, pytest.mark.browser]
 @contextmanager
 def https_proxy(port, upstream, prefix, strip):
     class Forward(BaseHTTPRequestHandler):
+        def handle(self):
+            # Chromium drops its first try at each connection, over the unknown certificate.
+            with suppress(ssl.SSLError):
+                super().handle()
+
         def do_GET(self):
             if not self.path.startswith(f"{prefix}/"):
                 return self.send_error(404)
@@ -55,8 +60,10 @@ def https_proxy(port, upstream, prefix, strip):
 def test_sign_in_links_images_and_sending_work(new_tab, prefix, strip):
     port = free_port()
     public = f"https://localhost:{port}{prefix}"
-    tab, failures = new_tab(ignore_https_errors=True), []
-    tab.on("response", lambda got: got.status >= 400 and failures.append(got.url))
+    first, tab = new_tab(ignore_https_errors=True), new_tab(ignore_https_errors=True)
+    failures = []
+    for each in (first, tab):
+        each.on("response", lambda got: got.status >= 400 and failures.append(got.url))
     with (
         stack(apart=True, URL=public) as system,
         https_proxy(port, system.site.port, prefix, strip),
@@ -68,17 +75,18 @@ def test_sign_in_links_images_and_sending_work(new_tab, prefix, strip):
         assert site.run("check", "--deploy", "--fail-level=WARNING").startswith("System check")
         system.start("web")
 
-        tab.goto(re.search(r"https://\S+", site.run("prepare"))[0])
-        tab.get_by_label("Username").fill("admin")
-        for box in tab.locator("[type=password]").all():
+        first.goto(re.search(r"https://\S+", site.run("prepare"))[0])
+        first.get_by_label("Username").fill("admin")
+        for box in first.locator("[type=password]").all():
             box.fill(PASSWORD)
-        tab.locator("button.primary").click()
-        tab.context.clear_cookies()
+        first.locator("button.primary").click()
+        first.wait_for_url(f"{public}/")
+
         tab.goto(f"{public}/jobs/study/")
         tab.get_by_label("Username").fill("admin")
         tab.get_by_label("Password").fill(PASSWORD)
         tab.get_by_role("button", name="Sign in").click()
-        expect(tab).to_have_url(f"{public}/jobs/study/")
+        tab.wait_for_url(f"{public}/jobs/study/")
         assert f"https://localhost:{port}{link}" in tab.content()
         targets = tab.eval_on_selector_all("a[href]", "all => all.map(a => a.href)")
         assert all(target.startswith(f"{public}/") for target in targets)

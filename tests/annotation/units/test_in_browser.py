@@ -106,6 +106,7 @@ def test_every_page_empty_and_full(tab, visit, job, admin, live_server):
     inspect(tab, "account")
     visit("api-docs")
     expect(tab.get_by_text("Import units or gold")).to_be_visible()
+    tab.goto("about:blank")
     tab.context.clear_cookies()
     look("sign-in")
     look("welcome", links.invite_to_job(job, "researcher", "", admin).split("/")[-2])
