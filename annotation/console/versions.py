@@ -17,7 +17,7 @@ class Version:
 
     def __init__(self, request: HttpRequest, job: Job, read: Callable[[], object]) -> None:
         self.job, self.read = job, read
-        self.opened = request.POST.get("version") or self._present()
+        self.opened = request.POST.get("version", "") if request.POST else self._present()
 
     @contextmanager
     def unchanged(self) -> Iterator[None]:

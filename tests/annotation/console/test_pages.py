@@ -140,6 +140,11 @@ def test_a_form_left_open_keeps_both_the_newer_edit_and_what_was_typed(client, p
     assert Entered(client.get(address).text).values[field] == ["newer"]
 
 
+def test_a_form_that_does_not_say_what_it_began_as_is_refused(client):
+    make_job()
+    assert "since you opened this page" in send(client, url("setup-spec"), {"version": []}).text
+
+
 def test_a_stale_spec_file_is_not_saved_over_a_newer_one(client):
     job = make_job()
     opened = client.get(url("setup-spec"))

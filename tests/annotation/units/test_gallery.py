@@ -81,7 +81,9 @@ def test_an_action_on_all_that_match_runs_in_the_background(client, job):
 
 def test_a_units_page_edits_its_title_and_target(client, job):
     unit = job.units.get(key="u0")
-    client.post(reverse("unit", args=["study", unit.pk]), {"title": "New", "target": 7})
+    address = reverse("unit", args=["study", unit.pk])
+    version = client.get(address).context["version"].opened
+    client.post(address, {"title": "New", "target": 7, "version": version})
     unit.refresh_from_db()
     assert (unit.title, unit.target, unit.has_own_target) == ("New", 7, True)
 
