@@ -68,7 +68,9 @@ def read_results(results: Results, columns: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(arrays, pd.Index(_column(results.file, "id")))
 
 
-def read_rows(results: Results, columns: Sequence[str], places: Sequence[int]) -> pd.DataFrame:
+def read_results_at(
+    results: Results, columns: Sequence[str], places: Sequence[int]
+) -> pd.DataFrame:
     """As `read_results(results, columns).iloc[places]`, for a few places, at least one."""
     return _rows(results.file, tuple(columns), tuple(places)).copy()
 

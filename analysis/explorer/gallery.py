@@ -10,7 +10,13 @@ from analysis.estimates.stored import read_figure, stored_estimates
 from analysis.explorer import cells
 from analysis.explorer.query import Choice, Query, series_of
 from analysis.models.results import Results
-from analysis.results import OWN_COLUMN, read_results, read_rows, result_columns, stored_results
+from analysis.results import (
+    OWN_COLUMN,
+    read_results,
+    read_results_at,
+    result_columns,
+    stored_results,
+)
 from analysis.stats.labels import Votes
 from annotation.models import Job
 from annotation.questionnaire.questions import ChoiceQuestion, Scale
@@ -86,7 +92,7 @@ class Gallery:
             names += [f"{scale.name}:mean", *_count_columns(scale, scale.grades)]
         if question:
             names += [f"{question.name}:n", *_count_columns(question, question.codes)]
-        rows = read_rows(self.results, names, places.tolist())
+        rows = read_results_at(self.results, names, places.tolist())
         cards = [
             Card(unit, key, title, bool(picture), is_gold, provisional)
             for unit, key, title, picture, is_gold, provisional in rows[CARD_COLUMNS].itertuples()

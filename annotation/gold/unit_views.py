@@ -12,7 +12,7 @@ from annotation.accounts.access import manages_job, staff_user
 from annotation.errors import Refusal
 from annotation.gold import proposals, statistics
 from annotation.gold.effects import effect_first
-from annotation.gold.forms import entered_gold, question_boxes
+from annotation.gold.forms import choice_questions, entered_gold, question_boxes
 from annotation.gold.supply import gold_supply
 from annotation.gold.views import contest_row, with_details
 from annotation.models import Job
@@ -50,12 +50,11 @@ def gold_unit(request: HttpRequest, job: Job, unit_id: int) -> HttpResponse:
             problem = str(refusal)
     counts = statistics.answer_counts(job.spec, unit.judgments.all())
     contested = with_details(job.contests.filter(judgment__unit=unit))[:20]
-    newest = job.units.filter(is_gold=True).last()
     context = {
         "job": job,
         "unit": unit,
         "problem": problem,
-        "usual": newest.gold if newest else (),
+        "usual": [] if unit.is_gold else _usual_questions(job),
         "boxes": question_boxes(job.spec, answers, counts),
         "record": statistics.records(job, [unit.pk])[unit.pk],
         "contests": [contest_row(job, contest) for contest in contested],
@@ -92,3 +91,9 @@ def act(request: HttpRequest, job: Job, unit_id: int) -> HttpResponse:
         return redirect(here)
     messages.success(request, f"{unit} is an ordinary unit again.")
     return redirect("gold", job.slug)
+
+
+def _usual_questions(job: Job) -> list[str]:
+    """Those that the newest gold answers, or else the last."""
+    newest = job.units.filter(is_gold=True).values_list("gold", flat=True).last()
+    return list(newest or [question.name for question in choice_questions(job.spec)[-1:]])

@@ -111,8 +111,7 @@ def delete_collection(collection: Collection, by: User | None) -> None:
 def remove(collection: Collection) -> None:
     for start in range(0, collection.done, BATCH):
         collection.items.filter(position__lt=start + BATCH).delete()
-    for thumbnail in folders.walk(thumbnail_folder(collection)):
-        default_storage.delete(thumbnail)
+    folders.remove(thumbnail_folder(collection))
     for _, stored_as in collection.files:
         default_storage.delete(stored_as)
     collection.delete()

@@ -7,7 +7,7 @@ from pandas.testing import assert_frame_equal
 
 from analysis.results import (
     read_results,
-    read_rows,
+    read_results_at,
     refresh_results,
     result_columns,
     stored_results,
@@ -49,7 +49,7 @@ def test_a_few_rows_equal_those_of_the_whole_table(monkeypatch, group):
     for count in (1, 5, 20):
         places = random.sample(range(20), count)
         whole = read_results(results, columns)
-        assert_frame_equal(read_rows(results, columns, places), whole.iloc[places])
+        assert_frame_equal(read_results_at(results, columns, places), whole.iloc[places])
 
 
 def test_the_job_page_shows_headline_results_without_gold():
